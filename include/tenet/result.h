@@ -1,0 +1,75 @@
+// The one error model of the server, the client and the codecs.
+#pragma once
+
+#include <string>
+
+#include <tl/expected.hpp>
+
+namespace tenet {
+
+// A value is Confluent's `error_code`, whose first three digits are the HTTP status.
+enum class Code : int {
+  // Not a failure: the caller must repeat the work on a thread that may be slow. Never sent.
+  need_facts = 0,
+
+  bad_request = 400,
+  forbidden = 403,
+  no_such_route = 404,
+  method_not_allowed = 405,
+  not_acceptable = 406,
+  request_timeout = 408,
+  body_too_large = 413,
+  unsupported_media_type = 415,
+  unprocessable = 422,
+  headers_too_large = 431,
+  internal = 500,
+  unavailable = 503,
+
+  subject_not_found = 40401,
+  version_not_found = 40402,
+  schema_not_found = 40403,
+  subject_soft_deleted = 40404,
+  subject_not_soft_deleted = 40405,
+  version_soft_deleted = 40406,
+  version_not_soft_deleted = 40407,
+  config_not_found = 40408,
+  mode_not_found = 40409,
+  association_not_found = 40410,
+
+  incompatible_schema = 40901,
+  resource_already_associated = 40903,
+  subject_has_association = 40904,
+  subject_has_strong_association = 40905,
+  no_live_version = 40907,
+  association_frozen = 40908,
+
+  invalid_schema = 42201,
+  invalid_version = 42202,
+  invalid_level = 42203,
+  invalid_mode = 42204,
+  not_permitted = 42205,
+  reference_exists = 42206,
+  invalid_subject = 42208,
+  schema_too_large = 42209,
+  invalid_rule_set = 42210,
+  context_not_empty = 42211,
+  invalid_association = 42212,
+
+  store_failed = 50001,
+};
+
+constexpr int http_status(Code code) {
+  const int number = static_cast<int>(code);
+  return number >= 10000 ? number / 100 : number;
+}
+
+struct Error {
+  Code code;
+  std::string message;
+};
+
+template <class T>
+using Result = tl::expected<T, Error>;
+using Status = Result<void>;
+
+}  // namespace tenet

@@ -1,0 +1,1 @@
+tenet_module(format PUBLIC tenet_base)

@@ -1,0 +1,1 @@
+tenet_module(json PUBLIC tenet_base PRIVATE Boost::json)
