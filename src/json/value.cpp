@@ -20,6 +20,13 @@ double Number::to_double() const {
   return parsed.ec == std::errc() ? value : std::strtod(text.c_str(), nullptr);
 }
 
+Value::Value() = default;
+Value::Value(bool value) : data_(value) {}
+Value::Value(const char* value) : data_(std::string(value)) {}
+Value::Value(Number value) : data_(std::move(value)) {}
+Value::Value(std::string value) : data_(std::move(value)) {}
+Value::Value(Array value) : data_(std::move(value)) {}
+Value::Value(Object value) : data_(std::move(value)) {}
 Value::Value(const Value& other) = default;
 Value::Value(Value&& other) noexcept = default;
 Value& Value::operator=(const Value& other) = default;

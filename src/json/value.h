@@ -34,15 +34,14 @@ class Value {
  public:
   enum class Kind { null, boolean, number, string, array, object };
 
-  Value() = default;
-  explicit Value(bool value) : data_(value) {}
-  explicit Value(const char* value) : data_(std::string(value)) {}
-  Value(Number value) : data_(std::move(value)) {}
-  Value(std::string value) : data_(std::move(value)) {}
-  Value(Array value) : data_(std::move(value)) {}
-  Value(Object value) : data_(std::move(value)) {}
-
   // Out of line, since each expands to a recursion over the variant wherever it is used.
+  Value();
+  explicit Value(bool value);
+  explicit Value(const char* value);
+  Value(Number value);
+  Value(std::string value);
+  Value(Array value);
+  Value(Object value);
   Value(const Value& other);
   Value(Value&& other) noexcept;
   Value& operator=(const Value& other);
