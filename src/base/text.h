@@ -39,9 +39,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 template <class Integer>
 std::optional<Integer> parse_integer(std::string_view text) {
   Integer value{};
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (error != std::errc() || stop != end) return std::nullopt;
+  const auto [stop, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc() || stop != text.end()) return std::nullopt;
   return value;
 }
 
