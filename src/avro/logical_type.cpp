@@ -1,0 +1,90 @@
+#include "avro/logical_type.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "avro/schema.h"
+#include "base/text.h"
+
+namespace tenet::avro {
+namespace {
+
+constexpr std::array<std::string_view, 14> names = {"",
+                                                    "decimal",
+                                                    "big-decimal",
+                                                    "uuid",
+                                                    "duration",
+                                                    "date",
+                                                    "time-millis",
+                                                    "time-micros",
+                                                    "timestamp-millis",
+                                                    "timestamp-micros",
+                                                    "timestamp-nanos",
+                                                    "local-timestamp-millis",
+                                                    "local-timestamp-micros",
+                                                    "local-timestamp-nanos"};
+
+std::string_view name_of(Logical kind) { return names[static_cast<size_t>(kind)]; }
+
+const json::Value* find_property(const Node& node, std::string_view key) {
+  const auto found = std::ranges::find(node.properties, key, &json::Member::key);
+  return found == node.properties.end() ? nullptr : &found->value;
+}
+
+// Negative if the property is there and is not an int.
+int32_t int_property(const Node& node, std::string_view key) {
+  const json::Value* value = find_property(node, key);
+  if (value == nullptr) return 0;
+  const json::Number* number = value->if_number();
+  return number == nullptr ? -1 : parse_integer<int32_t>(number->text).value_or(-1);
+}
+
+bool can_carry(const Node& node, Logical kind) {
+  const bool is_fixed = node.type == Type::fixed;
+  switch (kind) {
+    case Logical::decimal: return node.type == Type::bytes || is_fixed;
+    case Logical::big_decimal: return node.type == Type::bytes;
+    case Logical::uuid: return node.type == Type::string || (is_fixed && node.size == 16);
+    case Logical::duration: return is_fixed && node.size == 12;
+    case Logical::date:
+    case Logical::time_millis: return node.type == Type::int32;
+    default: return node.type == Type::int64;
+  }
+}
+
+LogicalType decimal_of(const Node& node) {
+  const int32_t precision = int_property(node, "precision");
+  const int32_t scale = int_property(node, "scale");
+  if (precision <= 0 || scale < 0 || scale > precision) return {};
+  if (node.type == Type::fixed && precision > std::log10(2.0) * (8.0 * node.size - 1)) return {};
+  return {Logical::decimal, precision, scale};
+}
+
+}  // namespace
+
+LogicalType logical_type_of(const Node& node) {
+  const json::Value* declared = find_property(node, "logicalType");
+  if (declared == nullptr || declared->if_string() == nullptr) return {};
+  const auto* found = std::ranges::find(names, *declared->if_string());
+  if (found == names.end()) return {};
+  const auto kind = static_cast<Logical>(found - names.begin());
+  if (!can_carry(node, kind)) return {};
+  return kind == Logical::decimal ? decimal_of(node) : LogicalType{kind};
+}
+
+bool differ_only_in_unit(Logical a, Logical b) {
+  const auto without_unit = [](Logical kind) {
+    return name_of(kind).substr(0, name_of(kind).rfind('-'));
+  };
+  return a != b && without_unit(a) == without_unit(b);
+}
+
+std::string describe(const LogicalType& logical) {
+  if (logical.kind != Logical::decimal) return std::string(name_of(logical.kind));
+  return fmt::format("decimal({}, {})", logical.precision, logical.scale);
+}
+
+}  // namespace tenet::avro

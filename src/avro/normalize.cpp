@@ -1,0 +1,132 @@
+// `normalize=true`: the canonical text of a tidied copy of the schema.
+#include <algorithm>
+#include <unordered_set>
+
+#include "avro/avro.h"
+#include "avro/defaults.h"
+#include "avro/java_number.h"
+#include "avro/outline.h"
+#include "base/text.h"
+
+namespace tenet::avro {
+namespace {
+
+void sort_properties(json::Object& properties) {
+  std::ranges::sort(properties, Utf16Less(), &json::Member::key);
+  for (json::Member& member : properties) member.value.sort_keys();
+}
+
+// Java ignores a logical type next to a property that names a Java class.
+bool names_java_class(const json::Member& member) {
+  const std::string& key = member.key;
+  return member.value.if_string() != nullptr &&
+         (key == "avro.java.string" || key == "java-class" || key == "java-key-class" ||
+          key == "java-element-class");
+}
+
+void put_logical_type_first(Node& node) {
+  if (node.logical.kind == Logical::none) return;
+  if (std::ranges::any_of(node.properties, names_java_class)) return;
+  std::ranges::stable_partition(node.properties, [&](const json::Member& member) {
+    return member.key == "logicalType" ||
+           (member.key == "precision" && node.logical.precision != 0) ||
+           (member.key == "scale" && node.logical.scale != 0);
+  });
+}
+
+bool retype_number(json::Value& value, Type type) {
+  const json::Number& number = *value.if_number();
+  if (number.is_integer() && !number.to_int64()) return false;
+  if (type == Type::float32) {
+    value = java_float(number.to_double());
+  } else if (type == Type::float64) {
+    value = java_double(number.to_double());
+  } else {
+    return number.is_integer() && (type == Type::int32 || type == Type::int64);
+  }
+  return true;
+}
+
+bool retype_string(json::Value& value, Type type) {
+  if (type == Type::bytes || type == Type::fixed) {
+    value = text_of_bytes(bytes_of_text(*value.if_string()));
+    return true;
+  }
+  if (type == Type::float32 || type == Type::float64) return floating_value(value).has_value();
+  return type == Type::string || type == Type::enumeration;
+}
+
+// Rewrites a default as its type would print it, always taking a union for its first branch.
+// False for a number or string that is not of that type.
+bool retype(const Schema& schema, NodeId type, json::Value& value) {
+  const Node& node = schema[type];
+  if (node.type == Type::union_) {
+    return node.branches.empty() || retype(schema, node.branches.front(), value);
+  }
+  if (value.if_number() != nullptr) return retype_number(value, node.type);
+  if (value.if_string() != nullptr) return retype_string(value, node.type);
+  // Confluent fails on a mismatch further in. Such a part stays as it was written.
+  if (json::Array* items = value.if_array(); items != nullptr && node.type == Type::array) {
+    for (json::Value& item : *items) retype(schema, node.element, item);
+  } else if (json::Object* members = value.if_object()) {
+    for (json::Member& member : *members) {
+      if (node.type == Type::map) retype(schema, node.element, member.value);
+      if (const auto position = node.find_field(member.key)) {
+        retype(schema, node.fields[*position].type, member.value);
+      }
+    }
+  }
+  return true;
+}
+
+void tidy(const Schema& schema, Field& field) {
+  std::ranges::sort(field.aliases, Utf16Less());
+  sort_properties(field.properties);
+  if (!field.default_value) return;
+  field.default_value->sort_keys();
+  // Confluent quirk: this drops the default 5 of ["null","int"].
+  if (!retype(schema, field.type, *field.default_value)) field.default_value.reset();
+}
+
+void tidy(const Schema& schema, Node& node) {
+  node.is_error = false;
+  if (node.doc && node.doc->empty()) node.doc.reset();
+  std::ranges::sort(node.aliases, Utf16Less());
+  sort_properties(node.properties);
+  put_logical_type_first(node);
+  for (Field& field : node.fields) tidy(schema, field);
+}
+
+// Confluent quirk: a type with no namespace moves into that of the record around it.
+Status inherit_namespaces(const Schema& schema, std::vector<Node>& nodes) {
+  std::unordered_set<std::string_view> taken;
+  size_t added_bytes = 0;
+  const std::vector<Definition> definitions = *outline(schema, References::named);
+  for (const Definition& definition : definitions) {
+    Node& node = nodes[definition.node];
+    if (!definition.outer || !namespace_of(node.name).empty()) continue;
+    const std::string_view space = namespace_of(nodes[*definition.outer].name);
+    if (space.empty()) continue;
+    added_bytes += space.size();
+    if (const size_t limit = Limits().schema_bytes; added_bytes > limit) {
+      return fail(Code::invalid_schema, "Normalizing adds over {} bytes of namespaces", limit);
+    }
+    if (taken.empty()) {
+      for (const Node& other : schema.nodes()) taken.insert(other.name);
+    }
+    std::string moved = fmt::format("{}.{}", space, node.name);
+    if (!taken.contains(moved)) node.name = std::move(moved);
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<std::string> normalized_text(const Schema& schema) {
+  std::vector<Node> nodes(schema.nodes().begin(), schema.nodes().end());
+  for (Node& node : nodes) tidy(schema, node);
+  TENET_TRY(inherit_namespaces(schema, nodes));
+  return canonical_text(Schema(std::move(nodes), schema.root()));
+}
+
+}  // namespace tenet::avro

@@ -1,0 +1,114 @@
+// The text that Java's Avro prints, and therefore Confluent.
+#include "avro/avro.h"
+#include "avro/outline.h"
+#include "base/text.h"
+#include "json/writer.h"
+
+namespace tenet::avro {
+namespace {
+
+// Recursion is safe: `parse` refuses a schema whose text would nest too deeply.
+class Printer {
+ public:
+  Printer(const Schema& schema, References references)
+      : schema_(schema), references_(references), defined_(schema.nodes().size()) {}
+
+  std::string print() && {
+    text_.reserve(1024);
+    write_type(schema_.root(), "");
+    return std::move(text_);
+  }
+
+ private:
+  void write_type(NodeId id, std::string_view space) {
+    const Node& node = schema_[id];
+    if (is_named(node.type)) return write_named(id, space);
+    if (node.type == Type::union_) {
+      out_.begin_array();
+      for (const NodeId branch : node.branches) write_type(branch, space);
+      out_.end_array();
+    } else if (is_primitive(node.type) && node.properties.empty()) {
+      out_.string(type_name(node.type));
+    } else {
+      out_.begin_object().key("type").string(type_name(node.type));
+      if (!is_primitive(node.type)) {
+        out_.key(node.type == Type::array ? "items" : "values");
+        write_type(node.element, space);
+      }
+      write_properties(node.properties);
+      out_.end_object();
+    }
+  }
+
+  void write_named(NodeId id, std::string_view outer_space) {
+    const Node& node = schema_[id];
+    if (defined_[id] || (node.is_reference && references_ == References::named)) {
+      return write_name(node.name, outer_space);
+    }
+    defined_[id] = true;
+    const std::string_view space = namespace_of(node.name);
+    out_.begin_object().key("type").string(node.is_error ? "error" : type_name(node.type));
+    out_.key("name").string(short_name_of(node.name));
+    if (space != outer_space) out_.key("namespace").string(space);
+    if (node.doc) out_.key("doc").string(*node.doc);
+    if (node.type == Type::record) {
+      out_.key("fields").begin_array();
+      for (const Field& field : node.fields) write_field(field, space);
+      out_.end_array();
+    } else if (node.type == Type::enumeration) {
+      out_.key("symbols").strings(node.symbols);
+      if (node.default_symbol) out_.key("default").string(node.symbols[*node.default_symbol]);
+    } else {
+      out_.key("size").integer(node.size);
+    }
+    write_properties(node.properties);
+    if (!node.aliases.empty()) {
+      out_.key("aliases").begin_array();
+      for (const std::string& alias : node.aliases) write_name(alias, space);
+      out_.end_array();
+    }
+    out_.end_object();
+  }
+
+  // Confluent quirk: a name outside any namespace is written bare, even inside one.
+  void write_name(std::string_view full_name, std::string_view space) {
+    const std::string_view own_space = namespace_of(full_name);
+    const std::string_view name = short_name_of(full_name);
+    const bool is_short = own_space.empty() || (own_space == space && !type_named(name));
+    out_.string(is_short ? name : full_name);
+  }
+
+  void write_field(const Field& field, std::string_view space) {
+    out_.begin_object().key("name").string(field.name).key("type");
+    write_type(field.type, space);
+    if (field.doc) out_.key("doc").string(*field.doc);
+    if (field.default_value) out_.key("default").value(*field.default_value);
+    if (field.order != Order::ascending) out_.key("order").string(order_name(field.order));
+    if (!field.aliases.empty()) out_.key("aliases").strings(field.aliases);
+    write_properties(field.properties);
+    out_.end_object();
+  }
+
+  void write_properties(const json::Object& properties) {
+    for (const json::Member& member : properties) out_.key(member.key).value(member.value);
+  }
+
+  const Schema& schema_;
+  References references_;
+  std::vector<bool> defined_;
+  std::string text_;
+  json::Writer out_{text_};
+};
+
+}  // namespace
+
+std::string canonical_text(const Schema& schema) {
+  return Printer(schema, References::named).print();
+}
+
+Result<std::string> formatted_text(const Schema& schema, std::string_view format) {
+  const bool resolved = equals_ignoring_case(format, "resolved");
+  return Printer(schema, resolved ? References::inlined : References::named).print();
+}
+
+}  // namespace tenet::avro
