@@ -1,1 +1,1 @@
-tenet_module(avro PUBLIC tenet_format tenet_json)
+tenet_module(avro PUBLIC tenet_format tenet_json PRIVATE OpenSSL::Crypto)

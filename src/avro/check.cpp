@@ -21,6 +21,46 @@ std::string describe(const Node& node) {
   return fmt::format("{} {}", type_name(node.type), excerpt(node.name));
 }
 
+// The step at `position` among those directly inside `step`.
+std::optional<StepId> part(const Plan& plan, const Step& step, uint32_t position) {
+  if (step.op == Op::record || step.op == Op::writer_union) {
+    if (position == step.count) return std::nullopt;
+    return step.op == Op::record ? plan.fields(step)[position].step : plan.branches(step)[position];
+  }
+  const bool has_next = step.op == Op::array || step.op == Op::map || step.op == Op::reader_branch ||
+                        step.fault == Fault::name_mismatch;
+  return has_next && position == 0 ? std::optional(step.next) : std::nullopt;
+}
+
+// The unreadable steps, less those that are so only because they lead back to a record around
+// them: a list's `next` is not to blame for a field that its node lacks.
+std::vector<bool> steps_to_blame(const Plan& plan) {
+  struct Frame {
+    StepId step;
+    uint32_t position = 0;
+    bool blamed = false;
+  };
+  std::vector<bool> blamed(plan.steps.size());
+  std::vector<bool> entered(plan.steps.size());
+  entered[plan.root] = true;
+  for (std::vector<Frame> stack = {{plan.root}}; !stack.empty();) {
+    Frame& frame = stack.back();
+    const Step& step = plan.steps[frame.step];
+    const std::optional<StepId> inner = part(plan, step, frame.position);
+    if (!inner) {
+      blamed[frame.step] = frame.blamed || step.op == Op::fail || step.op == Op::enumeration;
+      stack.pop_back();
+    } else if (plan.steps[*inner].unreadable && !entered[*inner]) {
+      entered[*inner] = true;
+      stack.push_back({*inner});
+    } else {
+      frame.blamed = frame.blamed || blamed[*inner];
+      ++frame.position;
+    }
+  }
+  return blamed;
+}
+
 // Visits each step once, so a type that is used in several places is reported at the first.
 class Reporter {
  public:
@@ -31,7 +71,7 @@ class Reporter {
         writer_(writer),
         reader_side_(options.reader_side()),
         writer_side_(options.writer_side()),
-        seen_(plan.steps.size()) {}
+        blamed_(steps_to_blame(plan)), seen_(plan.steps.size()) {}
 
   Incompatibilities run() && {
     enter(plan_.root, "");
@@ -43,7 +83,7 @@ class Reporter {
       path_.resize(visit.path_bytes);
       path_ += visit.suffix;
       const auto first_part = std::ssize(pending_);
-      inspect(plan_.steps[visit.step]);
+      inspect(visit.step);
       std::reverse(pending_.begin() + first_part, pending_.end());
     }
     return std::move(found_);
@@ -65,7 +105,8 @@ class Reporter {
     if (may_fail(id)) pending_.push_back({id, path_.size(), std::move(suffix)});
   }
 
-  void inspect(const Step& step) {
+  void inspect(StepId id) {
+const Step& step = plan_.steps[id];
     switch (step.op) {
       case Op::array: return enter(step.next, "/items");
       case Op::map: return enter(step.next, "/values");
@@ -73,7 +114,7 @@ class Reporter {
       case Op::writer_union: return enter_branches(step);
       case Op::reader_branch:
         // As in Confluent, a union hides why its branch cannot be read.
-        if (step.unreadable) return report_missing_branch(step);
+        if (blamed_[id]) return report_missing_branch(step);
         return enter(step.next, fmt::format("/{}", step.index));
       case Op::enumeration:
         if (step.unreadable) report_missing_symbols(step);
@@ -95,8 +136,7 @@ class Reporter {
   void enter_branches(const Step& writer_union) {
     const std::span<const StepId> branches = plan_.branches(writer_union);
     for (size_t i = 0; i < branches.size(); ++i) {
-      const Step& branch = plan_.steps[branches[i]];
-      const bool matched = branch.op == Op::reader_branch && !branch.unreadable;
+      const bool matched = plan_.steps[branches[i]].op == Op::reader_branch && !blamed_[branches[i]];
       enter(branches[i], matched ? "" : fmt::format("/{}", i));
     }
   }
@@ -197,7 +237,8 @@ class Reporter {
   const Schema& writer_;
   std::string_view reader_side_;
   std::string_view writer_side_;
-  std::vector<bool> seen_;
+  std::vector<bool> blamed_;
+std::vector<bool> seen_;
   std::vector<Visit> pending_;
   std::string path_;
   Incompatibilities found_;

@@ -60,7 +60,7 @@ bool Defaults::fits_node(NodeId type, const json::Value& value) {
     case Type::string:
     case Type::fixed: return text != nullptr;
     case Type::enumeration:
-      return text != nullptr && (rule_ == Rule::declarable || node.find_symbol(*text));
+      return text != nullptr && (rule_ == Rule::declarable || (budget_.spend(text->size() / 64) && node.find_symbol(*text)));
     case Type::array:
       return value.if_array() != nullptr && std::ranges::all_of(*value.if_array(), fits_element);
     case Type::map:

@@ -12,7 +12,7 @@
 namespace tenet::avro {
 namespace {
 
-constexpr std::array<std::string_view, 14> names = {"",
+constexpr std::array<std::string_view, 16> names = {"",
                                                     "decimal",
                                                     "big-decimal",
                                                     "uuid",
@@ -25,7 +25,7 @@ constexpr std::array<std::string_view, 14> names = {"",
                                                     "timestamp-nanos",
                                                     "local-timestamp-millis",
                                                     "local-timestamp-micros",
-                                                    "local-timestamp-nanos"};
+                                                    "local-timestamp-nanos", "map", "variant"};
 
 std::string_view name_of(Logical kind) { return names[static_cast<size_t>(kind)]; }
 
@@ -42,7 +42,25 @@ int32_t int_property(const Node& node, std::string_view key) {
   return number == nullptr ? -1 : parse_integer<int32_t>(number->text).value_or(-1);
 }
 
-bool can_carry(const Node& node, Logical kind) {
+// Java ignores a logical type next to a property that names a Java class.
+bool names_java_class(const json::Member& member) {
+  const std::string& key = member.key;
+  return member.value.if_string() != nullptr &&
+         (key == "avro.java.string" || key == "java-class" || key == "java-key-class" ||
+          key == "java-element-class");
+}
+
+bool is_map_entry(const Node& node) {
+  return node.fields.size() == 2 && node.fields[0].name == "key" && node.fields[1].name == "value";
+}
+
+bool is_variant(const Node& node, std::span<const Node> nodes) {
+  return node.fields.size() == 2 && std::ranges::all_of(node.fields, [&](const Field& field) {
+    return (field.name == "metadata" || field.name == "value") && nodes[field.type].type == Type::bytes;
+  });
+}
+
+bool can_carry(const Node& node, Logical kind, std::span<const Node> nodes) {
   const bool is_fixed = node.type == Type::fixed;
   switch (kind) {
     case Logical::decimal: return node.type == Type::bytes || is_fixed;
@@ -51,7 +69,9 @@ bool can_carry(const Node& node, Logical kind) {
     case Logical::duration: return is_fixed && node.size == 12;
     case Logical::date:
     case Logical::time_millis: return node.type == Type::int32;
-    default: return node.type == Type::int64;
+    case Logical::map: return node.type == Type::array && is_map_entry(nodes[node.element]);
+case Logical::variant: return is_variant(node, nodes);
+default: return node.type == Type::int64;
   }
 }
 
@@ -65,14 +85,24 @@ LogicalType decimal_of(const Node& node) {
 
 }  // namespace
 
-LogicalType logical_type_of(const Node& node) {
+LogicalType logical_type_of(const Node& node, std::span<const Node> nodes) {
   const json::Value* declared = find_property(node, "logicalType");
   if (declared == nullptr || declared->if_string() == nullptr) return {};
   const auto* found = std::ranges::find(names, *declared->if_string());
   if (found == names.end()) return {};
   const auto kind = static_cast<Logical>(found - names.begin());
-  if (!can_carry(node, kind)) return {};
+  if (!can_carry(node, kind, nodes)) return {};
   return kind == Logical::decimal ? decimal_of(node) : LogicalType{kind};
+}
+
+void put_logical_type_first(Node& node) {
+  if (node.logical.kind == Logical::none) return;
+  if (std::ranges::any_of(node.properties, names_java_class)) return;
+  std::ranges::stable_partition(node.properties, [&](const json::Member& member) {
+    return member.key == "logicalType" ||
+           (member.key == "precision" && node.logical.precision != 0) ||
+           (member.key == "scale" && node.logical.scale != 0);
+  });
 }
 
 bool differ_only_in_unit(Logical a, Logical b) {

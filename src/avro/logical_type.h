@@ -1,7 +1,8 @@
-// The logical types of the Avro specification.
+// The logical types of the Avro specification, and the two that Confluent adds.
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 
 namespace tenet::avro {
@@ -23,6 +24,9 @@ enum class Logical : uint8_t {
   local_timestamp_millis,
   local_timestamp_micros,
   local_timestamp_nanos,
+  // Confluent's own.
+  map,
+  variant,
 };
 
 struct LogicalType {
@@ -32,7 +36,10 @@ struct LogicalType {
 };
 
 // What the node's properties declare. An unknown or invalid declaration counts as none.
-LogicalType logical_type_of(const Node& node);
+LogicalType logical_type_of(const Node& node, std::span<const Node> nodes);
+
+// Moves the properties that declare the node's logical type to the front, in their present order.
+void put_logical_type_first(Node& node);
 
 // True for the times and timestamps that are the same thing counted in different units.
 bool differ_only_in_unit(Logical a, Logical b);

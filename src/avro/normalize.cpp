@@ -16,24 +16,6 @@ void sort_properties(json::Object& properties) {
   for (json::Member& member : properties) member.value.sort_keys();
 }
 
-// Java ignores a logical type next to a property that names a Java class.
-bool names_java_class(const json::Member& member) {
-  const std::string& key = member.key;
-  return member.value.if_string() != nullptr &&
-         (key == "avro.java.string" || key == "java-class" || key == "java-key-class" ||
-          key == "java-element-class");
-}
-
-void put_logical_type_first(Node& node) {
-  if (node.logical.kind == Logical::none) return;
-  if (std::ranges::any_of(node.properties, names_java_class)) return;
-  std::ranges::stable_partition(node.properties, [&](const json::Member& member) {
-    return member.key == "logicalType" ||
-           (member.key == "precision" && node.logical.precision != 0) ||
-           (member.key == "scale" && node.logical.scale != 0);
-  });
-}
-
 bool retype_number(json::Value& value, Type type) {
   const json::Number& number = *value.if_number();
   if (number.is_integer() && !number.to_int64()) return false;
@@ -115,7 +97,7 @@ Status inherit_namespaces(const Schema& schema, std::vector<Node>& nodes) {
       for (const Node& other : schema.nodes()) taken.insert(other.name);
     }
     std::string moved = fmt::format("{}.{}", space, node.name);
-    if (!taken.contains(moved)) node.name = std::move(moved);
+    if (!taken.contains(moved)) node.set_name(std::move(moved));
   }
   return {};
 }

@@ -173,17 +173,20 @@ class Parser {
     node.properties = take_properties(
         value, type == Type::enumeration ? std::span<const std::string_view>(enum_keys) : type_keys);
     if (is_named(*type)) return parse_named(std::move(node), value, space);
-    if (is_primitive(*type)) {
-      if (node.properties.empty()) return bare_primitive(*type);
-      node.logical = logical_type_of(node);
-    } else {
+    if (is_primitive(*type) && node.properties.empty()) return bare_primitive(*type);
+if (!is_primitive(*type)) {
       const std::string_view key = type == Type::array ? "items" : "values";
       json::Value* element = value.find(key);
       if (element == nullptr) return invalid("The {} has no \"{}\"", *word, key);
-      TENET_ASSIGN(node.element, parse_type(*element, space));
-    }
-    return add(std::move(node));
-  }
+      TENET_ASSIGN(node.element, parse_type(*element, space)); }
+set_logical_type(node);
+return add(std::move(node)); }
+
+void set_logical_type(Node& node) const {
+  node.logical = logical_type_of(node, nodes_);
+  // Confluent quirk: Java rebuilds arrays and records after parsing, logical type first.
+  if (node.type == Type::array || node.type == Type::record) put_logical_type_first(node);
+}
 
   NodeId bare_primitive(Type type) {
     NodeId& id = bare_primitives_[static_cast<size_t>(type)];
@@ -333,7 +336,8 @@ class Parser {
   }
 
   Result<NodeId> parse_named(Node&& node, json::Value& value, std::string_view space) {
-    TENET_ASSIGN(node.name, parse_full_name(value, node.type, space));
+    TENET_ASSIGN(std::string full_name, parse_full_name(value, node.type, space));
+node.set_name(std::move(full_name));
     TENET_ASSIGN(Name* const name, declare(node.name));
     if (name->state == State::being_defined) {
       return invalid("Type '{}' is defined again inside itself", excerpt(node.name));
@@ -350,7 +354,8 @@ class Parser {
     TENET_TRY(node.type == Type::record  ? parse_fields(node, id, value)
               : node.type == Type::fixed ? parse_size(node, value)
                                          : parse_symbols(node, value));
-    nodes_[id] = std::move(node);
+    set_logical_type(node);
+nodes_[id] = std::move(node);
     name->state = State::defined;
     return name->node;
   }
@@ -364,7 +369,6 @@ class Parser {
                      max_fixed_size);
     }
     node.size = static_cast<uint32_t>(size);
-    node.logical = logical_type_of(node);
     return {};
   }
 

@@ -146,8 +146,8 @@ class Resolver {
 
   // Confluent quirk: namespaces count only in aliases, and an alias such as ".Old" matches nothing.
   bool names_match(const Node& from, const Node& to) {
-    if (!budget_.spend((from.name.size() + to.name.size()) / 64)) return false;
-    if (short_name_of(from.name) == short_name_of(to.name)) return true;
+    if (!budget_.spend(from.name.size() / 64)) return false;
+    if (from.short_name() == to.short_name()) return true;
     return budget_.spend(to.aliases.size() * (1 + from.name.size() / 64)) &&
            std::ranges::find(to.aliases, from.name) != to.aliases.end();
   }

@@ -48,7 +48,7 @@ class Printer {
     defined_[id] = true;
     const std::string_view space = namespace_of(node.name);
     out_.begin_object().key("type").string(node.is_error ? "error" : type_name(node.type));
-    out_.key("name").string(short_name_of(node.name));
+    out_.key("name").string(node.short_name());
     if (space != outer_space) out_.key("namespace").string(space);
     if (node.doc) out_.key("doc").string(*node.doc);
     if (node.type == Type::record) {

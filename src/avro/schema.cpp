@@ -59,6 +59,11 @@ std::string_view order_name(Order order) {
   return names[static_cast<size_t>(order)];
 }
 
+void Node::set_name(std::string full_name) {
+  name = std::move(full_name);
+  short_name_offset = static_cast<uint32_t>(name.size() - short_name_of(name).size());
+}
+
 std::optional<uint32_t> Node::find_field(std::string_view field_name) const {
   if (type != Type::record) return std::nullopt;
   return find_position(by_name, field_name,

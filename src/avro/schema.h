@@ -71,6 +71,7 @@ struct Node {
   std::optional<uint32_t> default_symbol;  // Enum.
 
   std::string name;  // The full name.
+uint32_t short_name_offset = 0;
   std::optional<std::string> doc;
   // Full names. An alias outside any namespace, on a type inside one, starts with a dot.
   std::vector<std::string> aliases;
@@ -83,7 +84,9 @@ struct Node {
   // of short name and then full name.
   std::vector<uint32_t> by_name;
 
-  [[nodiscard]] std::optional<uint32_t> find_field(std::string_view field_name) const;
+  void set_name(std::string full_name);
+[[nodiscard]] std::string_view short_name() const { return std::string_view(name).substr(short_name_offset); }
+[[nodiscard]] std::optional<uint32_t> find_field(std::string_view field_name) const;
   [[nodiscard]] std::optional<uint32_t> find_symbol(std::string_view symbol) const;
 };
 

@@ -81,7 +81,7 @@ class Editor {
     for (const Definition& definition : definitions) {
       Node& node = nodes_[definition.node];
       if (node.type != Type::record) continue;
-      records_.try_emplace(short_name_of(node.name), &node);
+      records_.try_emplace(node.short_name(), &node);
       records_.try_emplace(node.name, &node);
     }
   }

@@ -18,12 +18,14 @@ std::optional<uint32_t> UnionMatcher::next(const Node& writer, const Node& reade
   const auto branch_at = [&](uint32_t at) -> const Node& {
     return reader_[reader_union.branches[at]];
   };
-  const auto with_short_name = [&](std::string_view name) {
-    return std::ranges::equal_range(reader_union.by_name, short_name_of(name), {},
-                                    [&](uint32_t at) { return short_name_of(branch_at(at).name); });
+  const auto with_short_name = [&](const Node& like) {
+    return std::ranges::equal_range(reader_union.by_name, like.short_name(), {},
+                                    [&](uint32_t at) { return branch_at(at).short_name(); });
   };
-  const auto with_full_name = [&](const std::string& name) -> std::optional<uint32_t> {
-    const auto namesakes = with_short_name(name);
+  const auto with_full_name = [&](const Node& like) -> std::optional<uint32_t> {
+const std::string& name = like.name;
+if (!budget_.spend(name.size() / 16)) return std::nullopt;
+const auto namesakes = with_short_name(like);
     const auto found = std::ranges::lower_bound(
         namesakes, name, {}, [&](uint32_t at) -> const std::string& { return branch_at(at).name; });
     if (found == namesakes.end() || branch_at(*found).name != name) return std::nullopt;
@@ -34,11 +36,11 @@ std::optional<uint32_t> UnionMatcher::next(const Node& writer, const Node& reade
     const uint32_t attempt = cursor++;
     std::optional<uint32_t> position;
     if (attempt == 0) {
-      position = with_full_name(writer.name);
+      position = with_full_name(writer);
     } else if (const auto aliased = types_with_alias(writer.name); attempt <= aliased.size()) {
-      position = with_full_name(reader_[aliased[attempt - 1].second].name);
+      position = with_full_name(reader_[aliased[attempt - 1].second]);
     } else {
-      const auto namesakes = with_short_name(writer.name);
+      const auto namesakes = with_short_name(writer);
       const auto rank = static_cast<ptrdiff_t>(attempt - 1 - aliased.size());
       if (rank >= std::ssize(namesakes)) break;
       position = namesakes[rank];
