@@ -1,0 +1,43 @@
+"""Fixtures that run the real program. Tests that use them run once for each kind of store."""
+
+from contextlib import ExitStack
+
+import pytest
+
+from tools.registry import Server
+
+
+def sqlite_server(folder, flags, env):
+    return Server(folder / "data", flags, env)
+
+
+# Each entry builds a Server, not yet started, on an empty store of its kind.
+STORES = {"sqlite": sqlite_server}
+
+
+@pytest.fixture(scope="session", params=STORES)
+def new_server(request, tmp_path_factory):
+    def build(*flags, env=None):
+        return STORES[request.param](tmp_path_factory.mktemp(request.param), flags, env)
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def shared_server(new_server):
+    """For tests that keep to their own subjects and leave global settings alone."""
+    with new_server() as server:
+        yield server
+        assert server.running, server.log
+
+
+@pytest.fixture
+def start_server(new_server):
+    """Starts empty servers with the given flags, and stops them after the test."""
+    with ExitStack() as stack:
+        yield lambda *flags, env=None: stack.enter_context(new_server(*flags, env=env))
+
+
+@pytest.fixture
+def fresh_server(start_server):
+    return start_server()

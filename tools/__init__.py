@@ -1,0 +1,1 @@
+"""Programs and helpers for testing and measuring a registry."""
