@@ -97,7 +97,13 @@ Status inherit_namespaces(const Schema& schema, std::vector<Node>& nodes) {
       for (const Node& other : schema.nodes()) taken.insert(other.name);
     }
     std::string moved = fmt::format("{}.{}", space, node.name);
-    if (!taken.contains(moved)) node.set_name(std::move(moved));
+    if (taken.contains(moved)) continue;
+    node.set_name(std::move(moved));
+    // An alias with no namespace moves too, and may become one that the type already has.
+    std::unordered_set<std::string> printed;
+    std::erase_if(node.aliases, [&](const std::string& alias) {
+      return !printed.emplace(namespace_of(alias) == space ? short_name_of(alias) : alias).second;
+    });
   }
   return {};
 }

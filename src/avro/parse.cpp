@@ -22,9 +22,9 @@ constexpr NodeId no_node = UINT32_MAX;
 constexpr int32_t max_fixed_size = INT32_MAX - 8;  // Java's longest array.
 
 // Confluent quirk: these keys are never properties, so they vanish where they mean nothing.
-constexpr std::array<std::string_view, 11> enum_keys = {
-    "type", "name",    "doc",   "fields", "namespace", "items",
-    "size", "symbols", "values", "aliases", "default"};
+constexpr std::array<std::string_view, 11> enum_keys = {"type",      "name",    "doc",    "fields",
+                                                        "namespace", "items",   "size",   "symbols",
+                                                        "values",    "aliases", "default"};
 constexpr auto type_keys = std::span(enum_keys).first<10>();
 constexpr std::array<std::string_view, 6> field_keys = {"name",    "type",  "doc",
                                                         "default", "order", "aliases"};
@@ -79,6 +79,7 @@ class Parser {
  public:
   explicit Parser(const ParseOptions& options) : options_(options), limits_(options.limits) {
     bare_primitives_.fill(no_node);
+    plain_unions_.fill(no_node);
     nodes_.reserve(16);
   }
 
@@ -170,23 +171,26 @@ class Parser {
     if (!type || type == Type::union_) return use_name(*word, space);
 
     Node node{.type = *type, .is_error = *word == "error"};
-    node.properties = take_properties(
-        value, type == Type::enumeration ? std::span<const std::string_view>(enum_keys) : type_keys);
+    node.properties = take_properties(value, type == Type::enumeration
+                                                 ? std::span<const std::string_view>(enum_keys)
+                                                 : type_keys);
     if (is_named(*type)) return parse_named(std::move(node), value, space);
     if (is_primitive(*type) && node.properties.empty()) return bare_primitive(*type);
-if (!is_primitive(*type)) {
+    if (!is_primitive(*type)) {
       const std::string_view key = type == Type::array ? "items" : "values";
       json::Value* element = value.find(key);
       if (element == nullptr) return invalid("The {} has no \"{}\"", *word, key);
-      TENET_ASSIGN(node.element, parse_type(*element, space)); }
-set_logical_type(node);
-return add(std::move(node)); }
+      TENET_ASSIGN(node.element, parse_type(*element, space));
+    }
+    set_logical_type(node);
+    return add(std::move(node));
+  }
 
-void set_logical_type(Node& node) const {
-  node.logical = logical_type_of(node, nodes_);
-  // Confluent quirk: Java rebuilds arrays and records after parsing, logical type first.
-  if (node.type == Type::array || node.type == Type::record) put_logical_type_first(node);
-}
+  void set_logical_type(Node& node) const {
+    node.logical = logical_type_of(node, nodes_);
+    // Confluent quirk: Java rebuilds arrays and records after parsing, logical type first.
+    if (node.type == Type::array || node.type == Type::record) put_logical_type_first(node);
+  }
 
   NodeId bare_primitive(Type type) {
     NodeId& id = bare_primitives_[static_cast<size_t>(type)];
@@ -198,6 +202,8 @@ void set_logical_type(Node& node) const {
     if (branches.size() > limits_.union_branches) {
       return too_many("branches in a union", limits_.union_branches, "max-union-branches");
     }
+    NodeId* const shared = plain_union_slot(branches);
+    if (shared != nullptr && *shared != no_node) return *shared;
     Node node{.type = Type::union_};
     node.branches.reserve(branches.size());
     for (json::Value& branch : branches) {
@@ -206,7 +212,22 @@ void set_logical_type(Node& node) const {
       node.branches.push_back(id);
     }
     TENET_TRY(index_union(node));
-    return add(std::move(node));
+    const NodeId id = add(std::move(node));
+    if (shared != nullptr) *shared = id;
+    return id;
+  }
+
+  // Most unions are like ["null","string"]. Those that are alike share one node.
+  NodeId* plain_union_slot(const json::Array& branches) {
+    if (branches.size() != 2) return nullptr;
+    size_t slot = 0;
+    for (const json::Value& branch : branches) {
+      const auto type =
+          branch.if_string() == nullptr ? std::nullopt : type_named(*branch.if_string());
+      if (!type || !is_primitive(*type)) return nullptr;
+      slot = slot * primitive_count + static_cast<size_t>(*type);
+    }
+    return &plain_unions_[slot];
   }
 
   // A type that is not yet defined already has its name, which is all that this needs.
@@ -289,7 +310,7 @@ void set_logical_type(Node& node) const {
              (!is_ascii && !options_.strict);
     };
     if (!name.empty() && !is_digit(name[0]) && std::ranges::all_of(name, is_allowed)) return {};
-    return invalid("Invalid {} '{}': use letters, digits and '_', and do not start with a digit",
+    return invalid("Invalid {} '{}' (use letters, digits and '_', and do not start with a digit)",
                    what, excerpt(name));
   }
 
@@ -337,7 +358,7 @@ void set_logical_type(Node& node) const {
 
   Result<NodeId> parse_named(Node&& node, json::Value& value, std::string_view space) {
     TENET_ASSIGN(std::string full_name, parse_full_name(value, node.type, space));
-node.set_name(std::move(full_name));
+    node.set_name(std::move(full_name));
     TENET_ASSIGN(Name* const name, declare(node.name));
     if (name->state == State::being_defined) {
       return invalid("Type '{}' is defined again inside itself", excerpt(node.name));
@@ -355,7 +376,7 @@ node.set_name(std::move(full_name));
               : node.type == Type::fixed ? parse_size(node, value)
                                          : parse_symbols(node, value));
     set_logical_type(node);
-nodes_[id] = std::move(node);
+    nodes_[id] = std::move(node);
     name->state = State::defined;
     return name->node;
   }
@@ -527,6 +548,7 @@ nodes_[id] = std::move(node);
   std::vector<Node> nodes_;
   NodeId first_own_node_ = 0;  // Those before it come from references.
   std::array<NodeId, primitive_count> bare_primitives_;
+  std::array<NodeId, primitive_count * primitive_count> plain_unions_;
   std::unordered_map<std::string, Name> names_;
   size_t name_bytes_ = 0;
   std::vector<EarlyUse> early_uses_;

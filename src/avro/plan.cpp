@@ -100,7 +100,7 @@ class Resolver {
     if (is_primitive(from)) return primitive_step(writer, reader);
     if (from == Type::array) return add_unfinished(Op::array, writer, reader);
     if (from == Type::map) return add_unfinished(Op::map, writer, reader);
-    // Only named types can be reached twice.
+    // Only names can lead to a pair by ever more paths.
     const auto [known, is_new] = named_steps_.try_emplace(uint64_t{writer} << 32 | reader);
     if (is_new) known->second = named_step(writer, reader);
     return known->second;
@@ -132,7 +132,8 @@ class Resolver {
     const Node& to = reader_[reader];
     StepId body = 0;
     if (from.type != Type::fixed) {
-      body = add_unfinished(from.type == Type::record ? Op::record : Op::enumeration, writer, reader);
+      body =
+          add_unfinished(from.type == Type::record ? Op::record : Op::enumeration, writer, reader);
     } else if (from.size != to.size) {
       body = add_fault(Fault::fixed_size_mismatch, writer, reader);
     } else {

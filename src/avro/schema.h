@@ -1,5 +1,6 @@
 // A parsed Avro schema: a flat array of nodes that refer to each other by index. Each named type
-// is one node, so recursion is a cycle of indexes. Immutable, and safe to share between threads.
+// is one node, so recursion is a cycle of indexes; types that are alike may share a node too.
+// Immutable, and safe to share between threads.
 #pragma once
 
 #include <cstdint>
@@ -71,7 +72,7 @@ struct Node {
   std::optional<uint32_t> default_symbol;  // Enum.
 
   std::string name;  // The full name.
-uint32_t short_name_offset = 0;
+  uint32_t short_name_offset = 0;
   std::optional<std::string> doc;
   // Full names. An alias outside any namespace, on a type inside one, starts with a dot.
   std::vector<std::string> aliases;
@@ -85,8 +86,10 @@ uint32_t short_name_offset = 0;
   std::vector<uint32_t> by_name;
 
   void set_name(std::string full_name);
-[[nodiscard]] std::string_view short_name() const { return std::string_view(name).substr(short_name_offset); }
-[[nodiscard]] std::optional<uint32_t> find_field(std::string_view field_name) const;
+  [[nodiscard]] std::string_view short_name() const {
+    return std::string_view(name).substr(short_name_offset);
+  }
+  [[nodiscard]] std::optional<uint32_t> find_field(std::string_view field_name) const;
   [[nodiscard]] std::optional<uint32_t> find_symbol(std::string_view symbol) const;
 };
 
