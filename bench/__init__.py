@@ -1,0 +1,1 @@
+"""The benchmark suite of the server: `python -m bench --help`."""

@@ -1,0 +1,1 @@
+"""One module per scenario, each with a `run(options, report)`."""
