@@ -3,6 +3,7 @@
 import sqlite3
 import time
 import uuid
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
@@ -29,10 +30,10 @@ class Sample:
     read_p99_ms: float = 0
 
 
-class _NewSubjects:
-    """Each write is the first version of a subject."""
+class _Writer(ABC):
+    """Writes new schemas to one registry while reading from it, and keeps count."""
 
-    title = "First versions"
+    title: str
 
     def __init__(self, registry: Registry, options: Options) -> None:
         self._registry = registry
@@ -80,8 +81,25 @@ class _NewSubjects:
 
         return in_parallel(self._registry.url, range(count), add)
 
+    @abstractmethod
     def _prepare(self) -> list[Request]:
         """Registers what the writes build on, and returns requests that read it."""
+
+    @abstractmethod
+    def _subject(self) -> str:
+        """The subject to write to, with a mark for the load generator to fill in."""
+
+    @abstractmethod
+    def _stored(self) -> int:
+        """How many versions those subjects hold."""
+
+
+class _NewSubjects(_Writer):
+    """Each write is the first version of a subject."""
+
+    title = "First versions"
+
+    def _prepare(self) -> list[Request]:
         return self._seed("read", _READ_SCHEMAS)
 
     def _subject(self) -> str:
@@ -94,7 +112,7 @@ class _NewSubjects:
         return sum(subject.startswith(prefix) for subject in subjects)
 
 
-class _FurtherVersions(_NewSubjects):
+class _FurtherVersions(_Writer):
     """Each write is checked against the latest version of one of many subjects."""
 
     title = "Further versions under BACKWARD"
@@ -121,7 +139,7 @@ class _FurtherVersions(_NewSubjects):
 def run(options: Options, report: Report) -> None:
     with contenders(options, report, ALL_CORES) as registries:
         for kind in (_NewSubjects, _FurtherVersions):
-            writers = {}
+            writers: dict[str, _Writer] = {}
             for registry in registries:
                 progress(f"writes: {kind.title}, warming up {registry.name}")
                 with report.attempt(f"{kind.title}, warming up {registry.name}"):
@@ -130,7 +148,7 @@ def run(options: Options, report: Report) -> None:
                 _race(kind.title, writers, options, report)
 
 
-def _race(title: str, writers: dict[str, _NewSubjects], options: Options, report: Report) -> None:
+def _race(title: str, writers: dict[str, _Writer], options: Options, report: Report) -> None:
     runners: dict[str, Callable[[], Sample]] = {
         name: partial(writer.measure, options.seconds) for name, writer in writers.items()
     }
