@@ -1,0 +1,93 @@
+#include <array>
+
+#include "jsonschema/graph.h"
+#include "jsonschema/meta_schemas.h"
+#include "jsonschema/uri.h"
+#include "jsonschema/validator.h"
+
+namespace tenet::jsonschema {
+namespace {
+
+template <Draft draft>
+const Node& compiled_admission_schema() {
+  static const auto graph = load_graph({admission_schema(draft)}, {});
+  TENET_ASSERT(graph.has_value());
+  return (*graph)->root();
+}
+
+const Node& meta_schema_of(const Node& node) {
+  constexpr std::array schemas = {
+      compiled_admission_schema<Draft::v4>, compiled_admission_schema<Draft::v6>,
+      compiled_admission_schema<Draft::v7>, compiled_admission_schema<Draft::v2019>,
+      compiled_admission_schema<Draft::v2020>};
+  return schemas.at(static_cast<size_t>(node.dialect().draft))();
+}
+
+std::string place_of(const Node& node) { return place_of(*node.source, *node.resource->document); }
+
+Status check_keywords(const Node& node, Budget& budget) {
+  TENET_ASSIGN(const auto violation, validate(meta_schema_of(node), *node.source, budget));
+  if (!violation) return {};
+  return fail(Code::invalid_schema, "Not a valid JSON Schema: the value at {}{} {}", place_of(node),
+              excerpt(violation->path), violation->message);
+}
+
+Status check_links(const Node& node) {
+  for (const Link& link : rules_in(node.general).links) {
+    if (link.target != nullptr) continue;
+    const std::string_view address = split_fragment(link.text).address;
+    return fail(Code::invalid_schema, "The $ref '{}' at {} leads nowhere{}", excerpt(link.text),
+                place_of(node),
+                address.empty() ? ""
+                                : ". Nothing is fetched: another document must be registered, and "
+                                  "listed in 'references' under the name that the $ref uses");
+  }
+  return {};
+}
+
+bool uses(const Node& node, const Pattern& pattern) {
+  const auto& patterns = rules_in(node.objects).patterns;
+  return rules_in(node.strings).pattern == &pattern ||
+         std::ranges::count(patterns, &pattern, &PatternProperty::pattern) > 0;
+}
+
+Status check_patterns(const Graph& graph, Budget& budget) {
+  for (const auto& entry : graph.patterns) {
+    const Pattern& pattern = entry.second;
+    if (!budget.spend(Pattern::compile_steps + 16 * pattern.text().size()))
+      return budget.exceeded();
+    const auto error = pattern.syntax_error();
+    if (!error) continue;
+    const auto user =
+        std::ranges::find_if(graph.nodes, [&](const Node& n) { return uses(n, pattern); });
+    return fail(Code::invalid_schema, "The pattern '{}' at {} is not a regular expression: {}",
+                excerpt(pattern.text()), place_of(*user), *error);
+  }
+  return {};
+}
+
+// Confluent quirk: only the root's own properties count, and only if it is a plain object.
+Status check_field_names(const Node& root) {
+  if (root.term->kind != Kind::object) return {};
+  for (const Property& property : rules_in(root.objects).properties) {
+    if (property.schema == nullptr || !property.name.starts_with("$$")) continue;
+    return fail(Code::invalid_schema, "The field name at {} starts with '$$', which is reserved",
+                place_of(*property.schema));
+  }
+  return {};
+}
+
+}  // namespace
+
+Status admit(const Graph& graph, const ParseOptions& options) {
+  // The work is linear in the size of the schema, and this is not a compatibility check.
+  Budget budget(std::max(options.limits.check_steps, Limits().check_steps));
+  for (const Node& node : graph.nodes) {
+    TENET_TRY(check_keywords(node, budget));
+    TENET_TRY(check_links(node));
+  }
+  TENET_TRY(check_patterns(graph, budget));
+  return options.validate_fields ? check_field_names(graph.root()) : Status();
+}
+
+}  // namespace tenet::jsonschema

@@ -1,0 +1,237 @@
+// Keywords whose changes Confluent ignores. Whether one pattern includes another is not worked out
+// in general, so a changed pattern is refused only on the evidence of a name that it breaks.
+#include "jsonschema/diff/comparison.h"
+#include "jsonschema/graph.h"
+#include "jsonschema/validator.h"
+
+namespace tenet::jsonschema {
+namespace {
+
+using Names = std::vector<std::string>;
+
+// Stand-ins for an absent schema.
+const Nodes& blanks() {
+  static const auto graph = load_graph({R"({"allOf":[{},{"type":"string"}]})"}, {});
+  return *(*graph)->root().general->all_of;
+}
+const Node& any_value() { return *blanks().front(); }
+const Node& any_string() { return *blanks().back(); }
+
+// Null stands for a schema that allows everything.
+bool covers(const Comparison& pair, const Node* written, const Node* read) {
+  return read == nullptr ||
+         pair.inquiry.accepts_by_meaning(*(written ? *written : any_value()).term, *read->term);
+}
+
+// Empty if the schema gives no answer.
+std::optional<bool> allows(const Node& schema, const json::Value& value, Budget& budget) {
+  constexpr size_t steps_to_describe = 16;
+  if (!budget.spend(steps_to_describe)) return std::nullopt;
+  const Validation result = validate(schema, value, budget);
+  return result ? std::optional(!result->has_value()) : std::nullopt;
+}
+
+bool is_lost(const json::Value& value, const Node* written, const Node& read, Budget& budget) {
+  return allows(read, value, budget) == false &&
+         (!written || allows(*written, value, budget) == true);
+}
+
+void add_examples(const Pattern& pattern, Names& names, Budget& budget) {
+  if (!budget.spend(Pattern::compile_steps)) return;
+  for (std::string& name : pattern.examples(budget)) names.push_back(std::move(name));
+}
+
+Names declared_names(const ObjectRules& rules) {
+  Names names;
+  for (const Property& property : rules.properties) {
+    if (property.schema && !property.schema->is_false()) names.emplace_back(property.name);
+  }
+  return names;
+}
+
+const Node* rest_of(const ObjectRules& rules) {
+  return rules.additional ? rules.additional : rules.unevaluated;
+}
+
+const Node* schema_for_pattern(const ObjectRules& rules, const Pattern& pattern, Budget& budget) {
+  if (!budget.spend(rules.patterns.size())) return nullptr;
+  for (const PatternProperty& entry : rules.patterns) {
+    if (entry.pattern->text() == pattern.text()) return entry.schema;
+  }
+  return nullptr;
+}
+
+// The `properties` and `patternProperties` schemas that a member of this name must meet.
+Nodes schemas_for_name(const ObjectRules& rules, std::string_view name, Budget& budget) {
+  Nodes schemas;
+  if (const Node* declared = rules.declared(name)) schemas.push_back(declared);
+  for (const auto& [pattern, schema] : rules.patterns) {
+    if (!budget.spend()) break;
+    if (pattern->search(name, budget).value_or(false)) schemas.push_back(schema);
+  }
+  return schemas;
+}
+
+// Whether a member called `name` could be written that the reader's `read` refuses.
+bool breaks_name(const Comparison& pair, std::string_view name, const Node* read) {
+  const ObjectRules& writer = rules_in(pair.writer.node->objects);
+  Budget& budget = pair.inquiry.budget;
+  if (writer.names && allows(*writer.names, std::string(name), budget) == false) return false;
+  Nodes written = schemas_for_name(writer, name, budget);
+  if (written.empty()) {
+    // LENIENT takes it that nobody writes undeclared properties to an open object.
+    if (!rest_of(writer) && pair.inquiry.policy == Policy::lenient) return false;
+    written.push_back(rest_of(writer));
+  }
+  return std::ranges::none_of(written,
+                              [&](const Node* schema) { return covers(pair, schema, read); });
+}
+
+bool breaks_by_new_pattern(const Comparison& pair, const PatternProperty& added) {
+  Budget& budget = pair.inquiry.budget;
+  const ObjectRules& writer = rules_in(pair.writer.node->objects);
+  if (!pair.spend(4 * writer.properties.size())) return false;
+  Names names = declared_names(writer);
+  add_examples(*added.pattern, names, budget);
+  for (const PatternProperty& old : writer.patterns) add_examples(*old.pattern, names, budget);
+  return std::ranges::any_of(names, [&](const std::string& name) {
+    return added.pattern->search(name, budget) == true && breaks_name(pair, name, added.schema);
+  });
+}
+
+// Names that the reader has no pattern for any more fall to its schema for all other names.
+bool breaks_by_dropped_pattern(const Comparison& pair, const PatternProperty& dropped) {
+  Budget& budget = pair.inquiry.budget;
+  const ObjectRules& reader = rules_in(pair.reader.node->objects);
+  const Node* rest = rest_of(reader);
+  // As with a property that a closed object drops.
+  if (rest == nullptr || (rest->is_false() && pair.inquiry.policy == Policy::lenient)) return false;
+  Names names;
+  add_examples(*dropped.pattern, names, budget);
+  return std::ranges::any_of(names, [&](const std::string& name) {
+    return schemas_for_name(reader, name, budget).empty() && breaks_name(pair, name, rest);
+  });
+}
+
+std::optional<bool> verdict_on_combinations(const Comparison& pair) {
+  const Term& writer = pair.writer;
+  const Term& reader = pair.reader;
+  const auto reads_member = [&](const Term* member) {
+    return pair.inquiry.accepts(*member, reader);
+  };
+  const auto member_reads = [&](const Term* member) {
+    return pair.inquiry.accepts(writer, *member);
+  };
+  if (writer.is_combined() && writer.kind != Kind::all_of)
+    return std::ranges::all_of(writer.members, reads_member);
+  if (reader.kind == Kind::all_of) return std::ranges::all_of(reader.members, member_reads);
+  if (!writer.is_combined() && !reader.is_combined()) return std::nullopt;
+  return std::ranges::any_of(reader.members, member_reads) ||
+         std::ranges::any_of(writer.members, reads_member);
+}
+
+}  // namespace
+
+std::optional<bool> verdict_by_meaning(const Comparison& pair) {
+  const Node& written = *pair.writer.node;
+  if (pair.writer.kind == Kind::never || pair.reader.kind == Kind::empty) return true;
+  const GeneralRules& rules = rules_in(written.general);
+  const std::optional<ValueSet>& values = rules.constant ? rules.constant : rules.enumeration;
+  if (!values || !pair.writer.is_whole() || !pair.reader.is_whole())
+    return verdict_on_combinations(pair);
+  return std::ranges::none_of(values->entries, [&](const ValueSet::Entry& entry) {
+    return is_lost(*entry.value, &written, *pair.reader.node, pair.inquiry.budget);
+  });
+}
+
+bool is_shown_narrower(const Pattern* written, const Pattern& read, Budget& budget) {
+  static const Pattern anything(".");
+  Names texts;
+  add_examples(written ? *written : anything, texts, budget);
+  return std::ranges::any_of(
+      texts, [&](const std::string& text) { return read.search(text, budget) == false; });
+}
+
+void compare_conditionals(const Comparison& pair) {
+  const GeneralRules& written = *pair.writer.node->general;
+  const GeneralRules& read = *pair.reader.node->general;
+  if (!pair.is_stricter() || read.condition == nullptr) return;
+  // Without `if`, the branches mean nothing.
+  const Node* then = written.condition ? written.then : nullptr;
+  const Node* otherwise = written.condition ? written.otherwise : nullptr;
+
+  // A branch must take what the same branch took, and what the other took unless the condition
+  // sends no further values its way.
+  const auto compare_branch = [&](std::string_view keyword, const Node* branch, const Node* same,
+                                  const Node* other, const Node* narrower, const Node* wider) {
+    if (!covers(pair, same, branch)) {
+      pair.refuse({"CONDITIONAL_NARROWED", "allows less in a conditional branch"}, {keyword});
+    } else if (!covers(pair, other, branch) && !covers(pair, narrower, wider)) {
+      pair.refuse({"CONDITIONAL_NARROWED", "applies a conditional branch to more values"}, {"if"});
+    }
+  };
+  compare_branch("then", read.then, then, otherwise, read.condition, written.condition);
+  compare_branch("else", read.otherwise, otherwise, then, written.condition, read.condition);
+}
+
+void compare_contains(const Comparison& pair) {
+  const ArrayRules& written = rules_in(pair.writer.node->arrays);
+  const ArrayRules& read = rules_in(pair.reader.node->arrays);
+  if (read.contains == nullptr) return;
+  const Place place{"contains"};
+  const uint64_t needed = read.contained.min.value_or(1);
+  const bool enough_match =
+      needed == 0 ||
+      (written.contains && written.contained.min.value_or(1) >= needed &&
+       covers(pair, written.contains, read.contains)) ||
+      (written.size.min.value_or(0) >= needed && covers(pair, written.items, read.contains));
+  if (!enough_match) {
+    pair.refuse({"CONTAINS_NARROWED", "demands an item that an array could lack"}, place);
+  } else if (read.contained.max && written.contains &&
+             !covers(pair, read.contains, written.contains)) {
+    pair.refuse({"CONTAINS_NARROWED", "counts more items toward maxContains"}, place);
+  }
+}
+
+void compare_property_names(const Comparison& pair) {
+  const ObjectRules& writer = rules_in(pair.writer.node->objects);
+  const Node* read = rules_in(pair.reader.node->objects).names;
+  if (read == nullptr) return;
+  const bool restricted = writer.names && writer.names->term->kind != Kind::empty;
+  if (covers(pair, restricted ? writer.names : &any_string(), read)) return;
+  if (writer.additional && writer.additional->is_false()) {
+    Budget& budget = pair.inquiry.budget;
+    Names names = declared_names(writer);
+    for (const PatternProperty& entry : writer.patterns)
+      add_examples(*entry.pattern, names, budget);
+    const auto lost = [&](const std::string& name) {
+      return is_lost(name, writer.names, *read, budget);
+    };
+    if (std::ranges::none_of(names, lost)) return;
+  }
+  pair.refuse({"PROPERTY_NAMES_NARROWED", "allows fewer property names"}, {"propertyNames"});
+}
+
+void compare_pattern_properties(const Comparison& pair) {
+  const ObjectRules& writer = rules_in(pair.writer.node->objects);
+  const ObjectRules& reader = rules_in(pair.reader.node->objects);
+  Budget& budget = pair.inquiry.budget;
+  const auto refuse = [&](const PatternProperty& entry, std::string_view change) {
+    pair.refuse({"PATTERN_PROPERTIES_NARROWED", change},
+                {"patternProperties", entry.pattern->text()});
+  };
+  for (const PatternProperty& read : reader.patterns) {
+    const Node* written = schema_for_pattern(writer, *read.pattern, budget);
+    if (written ? !covers(pair, written, read.schema) : breaks_by_new_pattern(pair, read)) {
+      refuse(read, "allows less in the properties that match a pattern");
+    }
+  }
+  for (const PatternProperty& written : writer.patterns) {
+    if (!schema_for_pattern(reader, *written.pattern, budget) &&
+        breaks_by_dropped_pattern(pair, written)) {
+      refuse(written, "drops a pattern, and with it properties that matched");
+    }
+  }
+}
+
+}  // namespace tenet::jsonschema

@@ -1,0 +1,28 @@
+// Everything that a parsed schema owns.
+#pragma once
+
+#include <deque>
+#include <memory>
+
+#include "jsonschema/catalog.h"
+#include "jsonschema/node.h"
+#include "jsonschema/term.h"
+
+namespace tenet::jsonschema {
+
+struct Graph {
+  Catalog catalog;
+  std::deque<Node> nodes;  // The root, then all that it holds or refers to.
+  std::map<std::string_view, Pattern> patterns;
+  std::deque<Term> terms;
+
+  [[nodiscard]] const Node& root() const { return nodes.front(); }
+};
+
+// Refuses only malformed JSON and input past a limit. A malformed keyword is left out.
+Result<std::shared_ptr<const Graph>> load_graph(const Source& source, const Limits& limits);
+
+// The checks on a new schema.
+Status admit(const Graph& graph, const ParseOptions& options);
+
+}  // namespace tenet::jsonschema

@@ -1,0 +1,133 @@
+#include "jsonschema/pattern.h"
+
+#include <algorithm>
+#include <array>
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+namespace tenet::jsonschema {
+namespace {
+
+template <class T, void (*Free)(T*)>
+using Owner = std::unique_ptr<T, decltype([](T* handle) { Free(handle); })>;
+using Code = Owner<pcre2_code, pcre2_code_free>;
+
+// Beyond what PCRE2 can compile anyway; translating more would only waste memory.
+constexpr size_t max_pattern_bytes = 64 << 10;
+
+Code compile(std::string_view pattern, int& error) {
+  error = PCRE2_ERROR_PATTERN_TOO_LARGE;
+  if (pattern.size() > max_pattern_bytes) return nullptr;
+  const Owner<pcre2_compile_context, pcre2_compile_context_free> context(
+      pcre2_compile_context_create(nullptr));
+  pcre2_set_compile_extra_options(context.get(),
+                                  PCRE2_EXTRA_ALT_BSUX | PCRE2_EXTRA_ALLOW_SURROGATE_ESCAPES);
+  constexpr uint32_t options = PCRE2_UTF | PCRE2_DOLLAR_ENDONLY | PCRE2_ALLOW_EMPTY_CLASS |
+                               PCRE2_MATCH_UNSET_BACKREF | PCRE2_NEVER_BACKSLASH_C;
+  const std::string text = to_pcre2_syntax(pattern);
+  size_t offset = 0;
+  return Code(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), options, &error,
+                            &offset, context.get()));
+}
+
+// PCRE2's result. It does not tell how much work a match took, so the match limit starts low and
+// grows, and each attempt is paid for in full.
+int match(const void* code, std::string_view subject, uint32_t options, Budget& budget) {
+  thread_local const Owner<pcre2_match_data, pcre2_match_data_free> data(
+      pcre2_match_data_create(1, nullptr));
+  thread_local const auto context = [] {
+    Owner<pcre2_match_context, pcre2_match_context_free> made(pcre2_match_context_create(nullptr));
+    pcre2_set_heap_limit(made.get(), 32 << 10);  // KiB
+    return made;
+  }();
+  constexpr size_t max_match_limit = 50'000'000;
+  const auto* bytes = reinterpret_cast<PCRE2_SPTR>(subject.empty() ? "" : subject.data());
+  size_t limit = std::min(64 + 4 * subject.size(), max_match_limit);
+  while (limit <= max_match_limit && budget.spend(limit / 16)) {
+    pcre2_set_match_limit(context.get(), static_cast<uint32_t>(limit));
+    const int result = pcre2_match(static_cast<const pcre2_code*>(code), bytes, subject.size(), 0,
+                                   options, data.get(), context.get());
+    if (result == PCRE2_ERROR_JIT_STACKLIMIT) {
+      options |= PCRE2_NO_JIT;
+    } else if (result == PCRE2_ERROR_MATCHLIMIT) {
+      limit *= 8;
+    } else {
+      return result;
+    }
+  }
+  return PCRE2_ERROR_MATCHLIMIT;
+}
+
+constexpr char first_printable = ' ';
+constexpr int printable_count = 95;
+
+// Whether `text` matches or could with more characters.
+bool is_viable(const void* code, std::string_view text, Budget& budget) {
+  const int result = match(code, text, PCRE2_ANCHORED | PCRE2_PARTIAL_SOFT, budget);
+  return result >= 0 || result == PCRE2_ERROR_PARTIAL;
+}
+
+// Appends the first viable character after the last one, going round: that varies the characters
+// and finds the way out of a repetition.
+bool extend(const void* code, std::string& text, Budget& budget) {
+  const int last = text.back() - first_printable;
+  text += ' ';
+  for (int step = 1; step <= printable_count; ++step) {
+    text.back() = static_cast<char>(first_printable + (last + step) % printable_count);
+    if (is_viable(code, text, budget)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::optional<std::string> Pattern::syntax_error() const {
+  constexpr std::array unsupported = {PCRE2_ERROR_LOOKBEHIND_NOT_FIXED_LENGTH,
+                                      PCRE2_ERROR_UNKNOWN_UNICODE_PROPERTY,
+                                      PCRE2_ERROR_PATTERN_TOO_LARGE, PCRE2_ERROR_QUANTIFIER_TOO_BIG,
+                                      PCRE2_ERROR_SUBPATTERN_NAME_TOO_LONG};
+  int error = 0;
+  if (compile(text_, error) || std::ranges::count(unsupported, error) > 0) return std::nullopt;
+  std::array<PCRE2_UCHAR, 256> message{};
+  pcre2_get_error_message(error, message.data(), message.size());
+  return reinterpret_cast<const char*>(message.data());
+}
+
+const void* Pattern::code() const {
+  std::call_once(compiled_, [this] {
+    int error = 0;
+    Code code = compile(text_, error);
+    // Where there is no JIT, matching falls back on the interpreter.
+    if (code) pcre2_jit_compile(code.get(), PCRE2_JIT_COMPLETE);
+    code_ = std::move(code);
+  });
+  return code_.get();
+}
+
+std::optional<bool> Pattern::search(std::string_view subject, Budget& budget) const {
+  if (code() == nullptr) return std::nullopt;
+  const int result = match(code(), subject, 0, budget);
+  if (result < PCRE2_ERROR_NOMATCH) return std::nullopt;
+  return result >= 0;
+}
+
+std::vector<std::string> Pattern::examples(Budget& budget) const {
+  constexpr size_t max_length = 64;
+  constexpr size_t always_kept = 3;
+  std::vector<std::string> found;
+  for (int first = 0; first < printable_count && code() != nullptr; ++first) {
+    std::string text(1, static_cast<char>(first_printable + first));
+    if (!is_viable(code(), text, budget)) continue;
+    // The shortest few matches and the longest.
+    const size_t longest = found.size() + always_kept;
+    do {
+      if (!search(text, budget).value_or(false)) continue;
+      if (found.size() > longest) found.pop_back();
+      found.push_back(text);
+    } while (text.size() < max_length && extend(code(), text, budget));
+  }
+  return found;
+}
+
+}  // namespace tenet::jsonschema

@@ -1,0 +1,47 @@
+// ECMA-262 regular expressions, run by PCRE2.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/limits.h"
+
+namespace tenet::jsonschema {
+
+// Compiled on first use, since most patterns in a registry are only ever compared as text.
+// Safe to use from many threads.
+class Pattern {
+ public:
+  // What compiling a short pattern costs, in a Budget's steps.
+  static constexpr size_t compile_steps = 200;
+
+  explicit Pattern(std::string_view text) : text_(text) {}
+
+  [[nodiscard]] std::string_view text() const { return text_; }
+
+  // Why this is no regular expression. Features that PCRE2 lacks are not syntax errors.
+  [[nodiscard]] std::optional<std::string> syntax_error() const;
+
+  // Whether the pattern occurs in `subject`. Empty if PCRE2 cannot run it within the budget.
+  [[nodiscard]] std::optional<bool> search(std::string_view subject, Budget& budget) const;
+
+  // A varied sample of the printable ASCII strings that match; possibly none.
+  [[nodiscard]] std::vector<std::string> examples(Budget& budget) const;
+
+ private:
+  // Null if the pattern does not compile.
+  [[nodiscard]] const void* code() const;
+
+  std::string_view text_;
+  mutable std::once_flag compiled_;
+  mutable std::shared_ptr<void> code_;
+};
+
+// `pattern` in PCRE2's syntax. Java's names of character classes are understood too.
+std::string to_pcre2_syntax(std::string_view pattern);
+
+}  // namespace tenet::jsonschema

@@ -1,0 +1,285 @@
+// Inline tags. A path is a chain of Confluent's words for kinds and of names, joined by dots:
+// `object.address.object.street`, `oneof.1.object`, `object.definitions.Item.object.id`.
+#include <functional>
+#include <set>
+#include <unordered_map>
+
+#include "base/text.h"
+#include "json/writer.h"
+#include "jsonschema/graph.h"
+#include "jsonschema/jsonschema.h"
+
+namespace tenet::jsonschema {
+namespace {
+
+using Tags = std::vector<std::string>;
+using Terms = std::vector<const Term*>;
+
+constexpr std::string_view tags_keyword = "confluent:tags";
+
+std::string text_of(const json::Value& value) {
+  return value.if_string() ? *value.if_string() : json::to_text(value);
+}
+
+// Appends the tags that are neither there already nor in `known`.
+void add_new(const Tags& tags, std::set<std::string>& known, Tags& to) {
+  for (const std::string& tag : tags) {
+    if (known.insert(tag).second) to.push_back(tag);
+  }
+}
+
+Tags tags_in(const json::Value* list) {
+  Tags written;
+  if (list == nullptr || !list->if_array()) return written;
+  for (const json::Value& tag : *list->if_array()) written.push_back(text_of(tag));
+  Tags distinct;
+  std::set<std::string> known;
+  add_new(written, known, distinct);
+  return distinct;
+}
+
+// Confluent quirk: a path numbers the members of a combination in an order of its own, by kind,
+// annotations and outline. Comparing these keys as sequences gives that order.
+class SortKey {
+ public:
+  explicit SortKey(const Term& term) { add(&term); }
+
+  bool operator<(const SortKey& other) const {
+    return std::ranges::lexicographical_compare(parts_, other.parts_, Utf16Less());
+  }
+
+  static Terms sorted(const Terms& members) {
+    std::vector<std::pair<SortKey, const Term*>> keyed;
+    for (const Term* member : members) keyed.emplace_back(SortKey(*member), member);
+    std::stable_sort(keyed.begin(), keyed.end(),
+                     [](const auto& a, const auto& b) { return a.first < b.first; });
+    Terms result;
+    for (const auto& entry : keyed) result.push_back(entry.second);
+    return result;
+  }
+
+ private:
+  // Members that agree this far keep their written order.
+  static constexpr size_t max_parts = 128;
+  static constexpr size_t max_part_bytes = 256;
+
+  void add_text(std::string_view text) { parts_.emplace_back(utf8_prefix(text, max_part_bytes)); }
+  void add_number(size_t number) { parts_.push_back(fmt::format("{:09}", number)); }
+
+  void add_set(Tags texts) {
+    add_number(texts.size());
+    std::ranges::sort(texts, Utf16Less());
+    for (const std::string& text : texts) {
+      if (parts_.size() < max_parts) add_text(text);
+    }
+  }
+
+  void add_names(const ObjectRules& rules, bool required) {
+    Tags names;
+    for (const Property& property : rules.properties) {
+      if (required ? property.required : property.schema != nullptr)
+        names.emplace_back(property.name);
+      if (names.size() == max_parts) break;
+    }
+    add_set(std::move(names));
+  }
+
+  void add_values(const ValueSet& values) {
+    Tags texts;
+    for (const ValueSet::Entry& entry : values.entries) {
+      if (texts.size() < max_parts) texts.push_back(text_of(*entry.value));
+    }
+    add_set(std::move(texts));
+  }
+
+  void add(const Node* node) { add(node ? node->term : nullptr); }
+
+  void add(const Term* term) {
+    if (parts_.size() >= max_parts) return;
+    if (term == nullptr) return add_text("");
+    add_number(static_cast<size_t>(term->is_combined() ? Kind::all_of : term->kind));
+    for (const std::string_view name : {"title", "description", "default"}) {
+      const json::Value* value = term->annotation(name);
+      add_text(value ? "+" + text_of(*value) : "");
+    }
+    const Node& node = *term->node;
+    switch (term->kind) {
+      case Kind::constant: return add_values(*node.general->constant);
+      case Kind::enumeration: return add_values(*node.general->enumeration);
+      case Kind::negation: return add(node.general->negation);
+      case Kind::array: return add(rules_in(node.arrays).items);
+      case Kind::reference: return add(term->link->target);
+      case Kind::object:
+        add_names(rules_in(node.objects), false);
+        return add_names(rules_in(node.objects), true);
+      case Kind::conditional:
+        add(node.general->condition);
+        add(node.general->then);
+        return add(node.general->otherwise);
+      default:
+        if (term->is_combined()) add_members(*term);
+    }
+  }
+
+  void add_members(const Term& term) {
+    add_number(static_cast<size_t>(term.kind));
+    add_number(term.written_members);
+    Terms members(term.members.begin(),
+                  term.members.begin() + std::min<ptrdiff_t>(std::ssize(term.members), max_parts));
+    std::ranges::stable_sort(members, {}, &Term::kind);
+    for (const Term* member : members) add(member);
+  }
+
+  Tags parts_;
+};
+
+std::string_view word_for(Kind kind) {
+  return kind == Kind::all_of ? "allof" : kind == Kind::any_of ? "anyof" : "oneof";
+}
+
+// Visits every record and field with its path. References are not followed.
+class Walk {
+ public:
+  using Visit = std::function<void(std::string_view path, EntityType type, const Term& term)>;
+
+  // Confluent quirk: tags can be edited in any definitions, but are listed only in an object's.
+  enum class Definitions : uint8_t { all, of_objects };
+
+  Walk(Definitions definitions, Visit visit)
+      : definitions_(definitions), visit_(std::move(visit)) {}
+
+  void from(const Term& term) {
+    const Node& node = *term.node;
+    if (term.is_combined()) {
+      const Terms members = SortKey::sorted(term.members);
+      for (size_t i = 0; i < members.size(); ++i) {
+        below(fmt::format("{}.{}.", word_for(term.kind), i), *members[i]);
+      }
+    } else if (term.kind == Kind::object) {
+      object(term);
+    } else if (term.kind == Kind::array) {
+      below("array.", rules_in(node.arrays).items);
+    } else if (term.kind == Kind::negation) {
+      below("not.", node.general->negation);
+    } else if (term.kind == Kind::conditional) {
+      below("conditional.if.", node.general->condition);
+      below("conditional.then.", node.general->then);
+      below("conditional.else.", node.general->otherwise);
+    }
+    if (!term.is_whole() || (definitions_ == Definitions::of_objects && term.kind != Kind::object))
+      return;
+    for (const auto& [keyword, name, schema] : node.definitions) {
+      below(fmt::format("object.{}.{}.", keyword, name), schema);
+    }
+  }
+
+ private:
+  void object(const Term& term) {
+    announce("object", EntityType::record, term);
+    for (const Property& property : rules_in(term.node->objects).properties) {
+      if (property.schema == nullptr) continue;
+      const std::string step = fmt::format("object.{}", property.name);
+      announce(step, EntityType::field, *property.schema->term);
+      below(step + ".", property.schema);
+    }
+  }
+
+  void announce(std::string_view step, EntityType type, const Term& term) {
+    path_ += step;
+    visit_(path_, type, term);
+    path_.resize(path_.size() - step.size());
+  }
+
+  void below(std::string_view step, const Node* node) {
+    if (node != nullptr) below(step, *node->term);
+  }
+  void below(std::string_view step, const Term& term) {
+    path_ += step;
+    from(term);
+    path_.resize(path_.size() - step.size());
+  }
+
+  Definitions definitions_;
+  Visit visit_;
+  std::string path_;
+};
+
+using NewTags = std::unordered_map<const json::Value*, Tags>;
+
+// `copy` starts out equal to `original`.
+void write_tags(const json::Value& original, json::Value& copy, const NewTags& edits) {
+  if (const json::Array* items = original.if_array()) {
+    for (size_t i = 0; i < items->size(); ++i)
+      write_tags((*items)[i], (*copy.if_array())[i], edits);
+  }
+  const json::Object* members = original.if_object();
+  if (members == nullptr) return;
+  for (size_t i = 0; i < members->size(); ++i) {
+    write_tags((*members)[i].value, (*copy.if_object())[i].value, edits);
+  }
+  const auto edit = edits.find(&original);
+  if (edit == edits.end()) return;
+  if (edit->second.empty()) return copy.erase(tags_keyword);
+  copy.set(tags_keyword, json::Array(edit->second.begin(), edit->second.end()));
+}
+
+}  // namespace
+
+Result<std::vector<EntityTags>> inline_tags(const Schema& schema) {
+  // Each path repeats those around it, so the list can be far larger than the schema.
+  constexpr size_t max_path_bytes = 32 << 20;
+  size_t path_bytes = 0;
+  std::vector<EntityTags> found;
+  const Term* last_field = nullptr;
+  Walk(Walk::Definitions::of_objects, [&](std::string_view path, EntityType type,
+                                          const Term& term) {
+    // The tags of an object that is a property's schema belong to the field.
+    if (type == EntityType::record && &term == last_field) return;
+    if (type == EntityType::field) last_field = &term;
+    Tags tags = tags_in(term.annotation(tags_keyword));
+    if (!tags.empty() && (path_bytes += path.size()) <= max_path_bytes) {
+      found.push_back({std::string(path), type, std::move(tags)});
+    }
+  }).from(*schema.graph().root().term);
+  if (path_bytes <= max_path_bytes) return found;
+  return fail(Code::invalid_schema, "The paths of the tags take more than {} bytes",
+              max_path_bytes);
+}
+
+Result<std::string> edit_tags(const Schema& schema, const TagEdits& edits) {
+  using Entity = std::pair<std::string_view, EntityType>;
+  std::map<Entity, const json::Value*> targets;
+  for (const auto* list : {&edits.add, &edits.remove}) {
+    for (const EntityTags& edit : *list) targets[{edit.path, edit.type}] = nullptr;
+  }
+  const Node& root = schema.graph().root();
+  Walk(Walk::Definitions::all, [&](std::string_view path, EntityType type, const Term& term) {
+    const auto target = targets.find({path, type});
+    if (target != targets.end() && term.node->source->if_object())
+      target->second = term.node->source;
+  }).from(*root.term);
+
+  NewTags result;
+  for (const auto& [entity, value] : targets) {
+    if (value == nullptr) {
+      return fail(Code::invalid_schema, "The schema has no {} at the path '{}'",
+                  entity.second == EntityType::field ? "field" : "record", excerpt(entity.first));
+    }
+    result.try_emplace(value, tags_in(value->find(tags_keyword)));
+  }
+  std::unordered_map<const json::Value*, std::set<std::string>> removed;
+  for (const EntityTags& edit : edits.add) {
+    Tags& tags = result[targets[{edit.path, edit.type}]];
+    tags.insert(tags.end(), edit.tags.begin(), edit.tags.end());
+  }
+  for (const EntityTags& edit : edits.remove) {
+    removed[targets[{edit.path, edit.type}]].insert(edit.tags.begin(), edit.tags.end());
+  }
+  for (auto& [value, tags] : result) add_new(std::exchange(tags, {}), removed[value], tags);
+
+  json::Value edited = *root.source;
+  write_tags(*root.source, edited, result);
+  return json::to_text(edited);
+}
+
+}  // namespace tenet::jsonschema

@@ -1,0 +1,44 @@
+// Confluent's view of a schema, on which its compatibility rules and tag paths are defined: each
+// term is of one kind, and a schema with keywords of several kinds is an `allOf` of terms.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "jsonschema/node.h"
+
+namespace tenet::jsonschema {
+
+// In the order by which tag paths number the members of a combination.
+// clang-format off
+enum class Kind : uint8_t {
+  array, boolean, all_of, any_of, one_of, conditional, constant, empty, enumeration, never,
+  negation, null, number, object, reference, string,
+};
+// clang-format on
+
+struct Term {
+  Kind kind = Kind::empty;
+  const Node* node = nullptr;  // Holds the rules for this kind.
+  bool integer = false;
+  bool implied = false;  // A combination that is not written as one.
+  const Link* link = nullptr;
+  // The end of the chain of references that starts here. That is a reference only if it leads
+  // nowhere or round in a circle.
+  const Term* resolved = nullptr;
+  std::vector<const Term*> members;  // Without repeats.
+  size_t written_members = 0;
+
+  [[nodiscard]] bool is_combined() const { return kind >= Kind::all_of && kind <= Kind::one_of; }
+  // Stands for its whole node, and so has the node's annotations.
+  [[nodiscard]] bool is_whole() const { return node->term == this; }
+  [[nodiscard]] const json::Value* annotation(std::string_view name) const {
+    return is_whole() ? node->source->find(name) : nullptr;
+  }
+};
+
+// Sets `term` in each node.
+void assign_terms(std::deque<Node>& nodes, std::deque<Term>& terms);
+
+}  // namespace tenet::jsonschema

@@ -1,0 +1,79 @@
+#include "jsonschema/validator.h"
+
+#include "json/parse.h"
+#include "unit/jsonschema/schemas.h"
+
+namespace tenet::jsonschema {
+namespace {
+
+using test::fails_with;
+using test::must;
+
+Validation run(const Schema& schema, const std::string& data) {
+  Budget budget(1'000'000);
+  return validate(schema, must(json::parse(as_json(data))), budget);
+}
+
+TEST(JsonSchemaValidator, TellsValidFromInvalid) {
+  struct Case {
+    std::string schema, valid, invalid;
+  };
+  const std::vector<Case> cases = {
+      {"{'type':'integer'}", "1.0e2", "1.00000000000000000001"},
+      {"{'maximum':9007199254740992}", "9007199254740992.0", "9007199254740993"},
+      {"{'exclusiveMinimum':0}", "1e-999", "-0.0"},
+      {"{'multipleOf':0.01}", "19.99", "19.991"},
+      {"{'multipleOf':12345678901234567890123}", "24691357802469135780246e300", "1e300"},
+      {modern("{'minimum':1,'exclusiveMinimum':true}", "draft-04"), "1.1", "1"},
+      {"{'enum':[{'a':1,'b':[2]}]}", "{'b':[2.0],'a':1}", "{'a':1,'b':[2,2]}"},
+      {"{'uniqueItems':true}", "[1,true,'1']", "[10,2,1e1]"},
+      {"{'maxLength':2}", "'😀😀'", "'abc'"},
+      {R"({'pattern':'^\\d$'})", "'1'", R"('1\n')"},
+      {R"({'pattern':'^[\\w-.]+\\s\\p{Letter}$'})", R"('a-.\u00a0é')", "'a/ b'"},
+      {R"({'pattern':'^[\\S][^]\\ud83d\\ude00\\p{Digit}\\x{41}$'})", R"('é\n😀1A')", "' a😀1A'"},
+      {"{'pattern':'^(?!x).$'}", "'y'", R"('\u2028')"},
+      {"{'items':[{'type':'null'}],'additionalItems':false}", "[null]", "[null,1]"},
+      {"{'dependencies':{'a':['b'],'c':{'maxProperties':1}}}", "{'c':1}", "{'a':1}"},
+      {"{'oneOf':[{'minimum':1},{'maximum':2}]}", "3", "2"},
+      {"{'if':{'minimum':5},'then':{'multipleOf':5},'else':false}", "10", "4"},
+      {modern("{'contains':{'const':1},'maxContains':1,'unevaluatedItems':{'const':2}}"), "[2,1]",
+       "[3,1]"},
+      {modern("{'anyOf':[{'properties':{'a':{'const':1}}},true],'unevaluatedProperties':false}"),
+       "{'a':1}", "{'a':2}"},
+      {modern("{'$id':'urn:a','$ref':'urn:b','$defs':{'t':{'$dynamicAnchor':'t','type':'string'},"
+              "'b':{'$id':'urn:b','items':{'$dynamicRef':'#t'},'$defs':{'t':{'$dynamicAnchor':'t'}}"
+              "}}}"),
+       "['a']", "[1]"},
+      {modern("{'$id':'urn:a','$recursiveAnchor':true,'$ref':'urn:b','maxItems':1,'$defs':"
+              "{'b':{'$id':'urn:b','$recursiveAnchor':true,'items':{'$recursiveRef':'#'}}}}",
+              "draft/2019-09"),
+       "[[1]]", "[[1,2]]"},
+      {"{'$ref':'https://json-schema.org/draft/2020-12/schema'}", "{'not':{'minItems':1}}",
+       "{'not':{'minItems':-1}}"}};
+  for (const auto& [text, valid, invalid] : cases) {
+    const Schema schema = schema_of(text);
+    EXPECT_FALSE(must(run(schema, valid))) << text;
+    EXPECT_TRUE(must(run(schema, invalid))) << text;
+  }
+}
+
+TEST(JsonSchemaValidator, NamesThePathAndTheRule) {
+  const Schema schema = schema_of(
+      "{'properties':{'a/b':{'items':{'$ref':'./sub/item.json'}}}}",
+      {{"leaf.json", "{'required':['id']}"}, {"sub/item.json", "{'$ref':'../leaf.json'}"}});
+  const Violation violation = must(run(schema, "{'a/b':[{'id':1},{}]}")).value();
+  EXPECT_EQ(violation.path, "/a~1b/1");
+  EXPECT_EQ(violation.keyword, "required");
+  EXPECT_EQ(violation.message, "must have the property 'id'");
+}
+
+TEST(JsonSchemaValidator, BoundsItsWork) {
+  EXPECT_TRUE(
+      fails_with(run(schema_of("{'not':{'$ref':'#'}}"), "1"), Code::invalid_schema, "circle"));
+  EXPECT_FALSE(must(run(schema_of(chain(100, "{'allOf':[@,@]}", "{}")), "1")));
+  EXPECT_TRUE(must(run(schema_of(chain(100, "{'anyOf':[@,@]}", "false")), "1")));
+  EXPECT_FALSE(run(schema_of("{'pattern':'^(a+)+$'}"), "'" + std::string(60, 'a') + "!'"));
+}
+
+}  // namespace
+}  // namespace tenet::jsonschema
