@@ -1,0 +1,1 @@
+tenet_module(api PUBLIC tenet_format tenet_json)
