@@ -1,0 +1,1 @@
+tenet_module(registry PUBLIC tenet_api tenet_schema)

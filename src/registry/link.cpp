@@ -1,0 +1,112 @@
+#include "registry/link.h"
+
+#include <unordered_set>
+
+namespace tenet::registry {
+namespace {
+
+Failure missing(const SubjectName& subject, const Reference& reference, std::string_view why) {
+  return fail(Code::invalid_schema, "No schema reference found for subject \"{}\" and version {}{}",
+              excerpt(subject.text()), reference.version, why);
+}
+
+// As in Confluent, the first schema met under a name stands for that name everywhere.
+class Linker {
+ public:
+  explicit Linker(Transaction& txn) : txn_(txn), limits_(txn.facts().limits()) {}
+
+  Status follow(const SubjectName& context, const std::vector<Reference>& references,
+                size_t depth = 1) {
+    if (references.empty()) return {};
+    if (depth > limits_.reference_depth) {
+      return over_limit("references in a chain", limits_.reference_depth, "max-reference-depth");
+    }
+    for (const Reference& reference : references) TENET_TRY(follow(context, reference, depth));
+    return {};
+  }
+
+  Linked::Closure closure;
+  std::optional<Error> deleted_target;
+
+ private:
+  Status follow(const SubjectName& context, const Reference& reference, size_t depth) {
+    constexpr size_t few = 64;
+    if (++followed_ > few) TENET_TRY(txn_.facts().may_take_long());
+    const SubjectName subject(context, reference.subject);
+    const Version* target =
+        select_version(txn_.state(), subject, reference.version, Deleted::shown);
+    if (target == nullptr) return missing(subject, reference, "");
+    if (target->deleted && !deleted_target) {
+      deleted_target = missing(subject, reference, ": it is soft-deleted").value();
+    }
+    if (!names_.insert(reference.name).second) return {};
+    if (names_.size() > limits_.reference_closure) {
+      return over_limit("schemas reached through references", limits_.reference_closure,
+                        "max-reference-closure");
+    }
+    TENET_ASSIGN(const Body* body, txn_.facts().body(*target->schema));
+    TENET_TRY(follow(subject, body->attributes().references, depth + 1));
+    closure.push_back({&reference, body});
+    return {};
+  }
+
+  Transaction& txn_;
+  const Limits& limits_;
+  std::unordered_set<std::string_view> names_;
+  size_t followed_ = 0;
+};
+
+Status pin(const State& state, const SubjectName& referrer, Reference& reference) {
+  if (reference.name.empty() || reference.subject.empty() || reference.version == 0) {
+    return fail(Code::invalid_schema,
+                "Invalid reference '{}': it needs a name, subject and version",
+                excerpt(reference.name));
+  }
+  if (reference.version != latest_version) return {};
+  const SubjectName subject(referrer, reference.subject);
+  const Version* latest = state.latest(state.subjects.find(subject));
+  if (latest == nullptr) return missing(subject, reference, "");
+  reference.version = latest->number;
+  return {};
+}
+
+}  // namespace
+
+Result<Linked> link(Transaction& txn, const Schema& schema) {
+  TENET_ASSIGN(const Body* body, txn.facts().body(schema));
+  Linker linker(txn);
+  TENET_TRY(linker.follow(schema.key().context, body->attributes().references));
+  return Linked{body, std::move(linker.closure)};
+}
+
+Result<Submission> submit(Transaction& txn, const SubjectName& subject, api::Attributes attributes,
+                          std::string_view text, CandidateOptions options) {
+  const size_t most = txn.facts().limits().references;
+  if (attributes.references.size() > most) return over_limit("references", most, "max-references");
+  for (Reference& reference : attributes.references) {
+    TENET_TRY(pin(txn.state(), subject, reference));
+  }
+  Linker given(txn);
+  TENET_TRY(given.follow(subject, attributes.references));
+  TENET_ASSIGN(const Candidate* candidate,
+               txn.facts().candidate(attributes, text, given.closure, options));
+
+  // Linked again, as it will be once stored: normalising may have reordered the references.
+  Linker stored(txn);
+  TENET_TRY(stored.follow(subject, candidate->body->attributes().references));
+  return Submission{candidate,
+                    {candidate->body.get(), std::move(stored.closure)},
+                    std::move(given.deleted_target)};
+}
+
+Status Submission::require_sound(const api::Config& config) const {
+  const bool validate = config.validate_new_schemas.value_or(true);
+  if (validate && deleted_target) return Failure(*deleted_target);
+  // In Confluent the setting relaxes only Avro's rules.
+  if (candidate->objection && (validate || candidate->outline.format != Format::avro)) {
+    return Failure(*candidate->objection);
+  }
+  return {};
+}
+
+}  // namespace tenet::registry

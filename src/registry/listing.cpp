@@ -1,0 +1,111 @@
+#include "registry/listing.h"
+
+#include <algorithm>
+
+namespace tenet::registry {
+namespace {
+
+using Subjects = Map<SubjectName, Subject>;
+
+std::string_view without_default_context(std::string_view prefix) {
+  return prefix.starts_with(":.:") ? prefix.substr(3) : prefix;
+}
+
+// Qualified names sort in the midst of the default context's, so its names form two runs.
+void add_unqualified(const State& state, std::string_view prefix,
+                     std::vector<Subjects::Range>& ranges) {
+  for (const bool after : {false, true}) {
+    ranges.push_back(state.subjects.matching([&](const SubjectName& name) {
+      const auto side = name.text().substr(0, 2) <=> std::string_view(":.");
+      if (after ? side <= 0 : side >= 0) return after ? 0 <=> 1 : 1 <=> 0;
+      return name.text().substr(0, prefix.size()) <=> prefix;
+    }));
+  }
+}
+
+}  // namespace
+
+SubjectScan::SubjectScan(const State& state, std::string_view prefix) {
+  prefix = without_default_context(prefix);
+  if (prefix == any_context) {
+    ranges_.push_back(state.subjects.all());
+  } else if (SubjectName::is_qualified(prefix)) {
+    ranges_.push_back(starting_with(state.subjects, prefix));
+  } else if (prefix.starts_with(any_context)) {
+    prefix.remove_prefix(any_context.size());
+    add_unqualified(state, prefix, ranges_);
+    for (const auto& [context, unused] : state.contexts.all()) {
+      ranges_.push_back(starting_with(state.subjects, std::string(context.text()).append(prefix)));
+    }
+  } else {
+    add_unqualified(state, prefix, ranges_);
+  }
+  std::erase_if(ranges_, [](const Subjects::Range& range) { return range.empty(); });
+  std::ranges::sort(ranges_, std::greater(), [](const auto& range) { return (*range).key.text(); });
+}
+
+SubjectScan SubjectScan::under(const State& state, const SubjectName& scope) {
+  // As in Confluent, the top-level scope reaches into every context here.
+  if (scope.text().empty() || scope == SubjectName::global()) return {state, any_context};
+  if (scope.is_context()) return {state, scope.text()};
+  SubjectScan scan;
+  const auto one = state.subjects.matching([&](const SubjectName& name) { return name <=> scope; });
+  if (!one.empty()) scan.ranges_.push_back(one);
+  return scan;
+}
+
+std::optional<Subjects::Entry> SubjectScan::peek() const {
+  if (ranges_.empty()) return std::nullopt;
+  return *ranges_.back();
+}
+
+std::optional<Subjects::Entry> SubjectScan::next() {
+  const std::optional<Subjects::Entry> entry = peek();
+  if (entry && (++ranges_.back()).empty()) ranges_.pop_back();
+  return entry;
+}
+
+bool matches_prefix(const SubjectName& name, std::string_view prefix) {
+  prefix = without_default_context(prefix);
+  if (prefix.starts_with(any_context)) {
+    return name.unqualified().starts_with(prefix.substr(any_context.size()));
+  }
+  return name.is_qualified() == SubjectName::is_qualified(prefix) &&
+         name.text().starts_with(prefix);
+}
+
+std::vector<VersionName> versions_with_id(const State& state, const SchemaKey& schema,
+                                          Deleted deleted) {
+  std::vector<VersionName> versions;
+  for (const auto& [holder, registered] : state.holders_of(schema)) {
+    if (holder.deleted && deleted == Deleted::hidden) break;
+    versions.push_back(holder.version);
+  }
+  std::ranges::stable_sort(versions, std::greater());
+  const auto older = std::ranges::unique(versions, {}, &VersionName::subject);
+  versions.erase(older.begin(), older.end());
+  std::ranges::reverse(versions);
+  return versions;
+}
+
+std::vector<SchemaKey> referrers_of(const State& state, const VersionName& target,
+                                    Deleted deleted) {
+  std::vector<SchemaKey> keys;
+  for (const auto& [referrer, unused] : state.referrers_of(target)) {
+    if (deleted == Deleted::shown || has_live_holder(state, referrer.schema)) {
+      keys.push_back(referrer.schema);
+    }
+  }
+  return keys;
+}
+
+std::vector<std::string_view> context_labels(const State& state) {
+  std::vector<std::string_view> labels = {"."};
+  for (const auto& [context, unused] : state.contexts.all()) {
+    labels.push_back(context.context_label());
+  }
+  std::ranges::sort(labels);
+  return labels;
+}
+
+}  // namespace tenet::registry

@@ -1,0 +1,48 @@
+// Finding many subjects or versions.
+#pragma once
+
+#include "registry/find.h"
+
+namespace tenet::registry {
+
+// Subjects in the order of their qualified names, a step at a time. Valid as long as the state.
+class SubjectScan {
+ public:
+  // Names that start with `prefix`: in the default context, in the context that it names, or, after
+  // `:*:`, in all of them.
+  SubjectScan(const State& state, std::string_view prefix);
+  // The subjects that a config or mode set on `scope` covers directly.
+  static SubjectScan under(const State& state, const SubjectName& scope);
+
+  std::optional<Map<SubjectName, Subject>::Entry> next();
+  // What `next` will return.
+  [[nodiscard]] std::optional<Map<SubjectName, Subject>::Entry> peek() const;
+
+ private:
+  SubjectScan() = default;
+
+  std::vector<Map<SubjectName, Subject>::Range> ranges_;  // The last is next.
+};
+
+// The keys of `map` that start with `prefix`.
+template <class Value>
+typename Map<SubjectName, Value>::Range starting_with(const Map<SubjectName, Value>& map,
+                                                      std::string_view prefix) {
+  return map.matching(
+      [&](const SubjectName& name) { return name.text().substr(0, prefix.size()) <=> prefix; });
+}
+
+// Whether a SubjectScan of `prefix` would give this name.
+bool matches_prefix(const SubjectName& name, std::string_view prefix);
+
+// The newest version of each subject that has the ID, by subject.
+std::vector<VersionName> versions_with_id(const State& state, const SchemaKey& schema,
+                                          Deleted deleted);
+
+// The schemas that refer directly to a version, by context and ID.
+std::vector<SchemaKey> referrers_of(const State& state, const VersionName& target, Deleted deleted);
+
+// `.`, then the others in order.
+std::vector<std::string_view> context_labels(const State& state);
+
+}  // namespace tenet::registry

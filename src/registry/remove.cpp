@@ -1,0 +1,113 @@
+#include "registry/remove.h"
+
+#include <ranges>
+
+#include "registry/configure.h"
+#include "registry/errors.h"
+#include "registry/listing.h"
+
+namespace tenet::registry {
+namespace {
+
+// A soft-deleted referrer is still served by ID, so its target may not go for good.
+Deleted blocking_referrers(Removal removal) {
+  return removal == Removal::permanent ? Deleted::shown : Deleted::hidden;
+}
+
+void forget_settings(Transaction& txn, const SubjectName& name) {
+  // A subject with an empty name shares its scope with the whole context.
+  if (name.is_context()) return;
+  if (txn.state().modes.find(name) != nullptr) txn.add(PutMode{name, std::nullopt});
+  if (txn.state().configs.find(name) != nullptr) txn.add(PutConfig{name, std::nullopt});
+}
+
+}  // namespace
+
+Status require_unreferenced(const State& state, const VersionName& target, Deleted referrers,
+                            const SubjectName* except) {
+  for (const auto& [referrer, unused] : state.referrers_of(target)) {
+    for (const auto& [holder, registered] : state.holders_of(referrer.schema)) {
+      if (holder.deleted && referrers == Deleted::hidden) break;
+      if (except != nullptr && holder.version.subject == *except) continue;
+      return fail(Code::reference_exists,
+                  "One or more references exist to version {} of subject '{}'; its `referencedby` "
+                  "lists them",
+                  target.number, target.subject.text());
+    }
+  }
+  return {};
+}
+
+Result<int32_t> delete_version(Transaction& txn, const VersionName& name, Removal removal) {
+  const State& state = txn.state();
+  const Subject* subject = state.subjects.find(name.subject);
+  if (subject == nullptr) return errors::subject_not_found(name.subject);
+  const Version* version = select_version(state, name.subject, name.number, Deleted::shown);
+  if (version == nullptr) return errors::version_not_found(name.number);
+  if (removal == Removal::soft && version->deleted) {
+    return fail(
+        Code::version_soft_deleted,
+        "Subject '{}' Version {} was soft deleted. Set permanent=true to delete permanently",
+        name.subject.text(), version->number);
+  }
+  TENET_TRY(require_writable(state, name.subject));
+  const VersionName target{name.subject, version->number};
+  TENET_TRY(require_unreferenced(state, target, blocking_referrers(removal)));
+
+  if (removal == Removal::soft) {
+    txn.add(PutVersion{name.subject, {version->schema, version->registered, target.number, true}});
+    return target.number;
+  }
+  if (!version->deleted) {
+    return fail(Code::version_not_soft_deleted,
+                "Subject '{}' Version {} was not deleted first before being permanently deleted",
+                name.subject.text(), target.number);
+  }
+  txn.add(EraseVersion{target});
+  if (subject->versions == 1) forget_settings(txn, name.subject);
+  return target.number;
+}
+
+Result<std::vector<int32_t>> delete_subject(Transaction& txn, const SubjectName& name,
+                                            Removal removal) {
+  const State& state = txn.state();
+  const Subject* subject = state.subjects.find(name);
+  if (subject == nullptr) return errors::subject_not_found(name);
+  if (removal == Removal::soft && subject->live_versions == 0) {
+    return fail(Code::subject_soft_deleted,
+                "Subject '{}' was soft deleted. Set permanent=true to delete permanently",
+                name.text());
+  }
+  TENET_TRY(require_writable(state, name));
+
+  std::vector<int32_t> numbers;
+  for (const auto& [key, version] : state.versions_of(subject)) {
+    if (removal == Removal::soft && version.deleted) continue;
+    TENET_TRY(require_unreferenced(state, {name, key.number}, blocking_referrers(removal), &name));
+    if (removal == Removal::permanent && !version.deleted) {
+      return fail(Code::subject_not_soft_deleted,
+                  "Subject '{}' was not deleted first before being permanently deleted",
+                  name.text());
+    }
+    numbers.push_back(key.number);
+  }
+  if (removal == Removal::soft) {
+    txn.add(DeleteSubject{{name, numbers.back()}});
+  } else {
+    for (const int32_t number : std::views::reverse(numbers)) txn.add(EraseVersion{{name, number}});
+    forget_settings(txn, name);
+  }
+  return numbers;
+}
+
+Status delete_context(Transaction& txn, const SubjectName& context) {
+  if (SubjectScan(txn.state(), context.text()).next()) {
+    return fail(Code::context_not_empty,
+                "The specified context '{}' is not empty; soft-deleted subjects count too",
+                context.context_label());
+  }
+  if (txn.state().contexts.find(context) != nullptr) txn.add(PutContext{context, false});
+  return {};
+}
+
+}  // namespace tenet::registry

@@ -1,0 +1,49 @@
+// One run of a query or command: the state it sees, and the records it decides on.
+//
+// Queries and commands are free functions of a Transaction. They hold every rule of the registry,
+// and have no I/O, threads or clock, so running one again is always safe. A command that fails has
+// changed nothing, whatever it added.
+#pragma once
+
+#include <list>
+
+#include "registry/facts.h"
+#include "registry/state.h"
+
+namespace tenet::registry {
+
+// The settings that rules depend on.
+struct Rules {
+  api::Level default_level = api::Level::backward;
+  bool modes_locked = false;
+};
+
+class Transaction {
+ public:
+  Transaction(const State& state, Facts& facts, const Rules& rules, Timestamp now)
+      : state_(&state), facts_(facts), rules_(rules), now_(now) {}
+
+  // Does not show the records added since the last `advance`.
+  [[nodiscard]] const State& state() const { return *state_; }
+  [[nodiscard]] Facts& facts() const { return facts_; }
+  [[nodiscard]] const Rules& rules() const { return rules_; }
+  [[nodiscard]] Timestamp now() const { return now_; }
+
+  void add(Record record) { records_.push_back(std::move(record)); }
+  // For a command made of several: lets the next one see what the last one added. Whatever was
+  // taken from an earlier `state()` stays valid.
+  void advance();
+
+  std::vector<Record> take_records() { return std::move(records_); }
+
+ private:
+  const State* state_;
+  Facts& facts_;
+  const Rules& rules_;
+  Timestamp now_;
+  std::vector<Record> records_;
+  size_t advanced_ = 0;
+  std::list<State> steps_;
+};
+
+}  // namespace tenet::registry
