@@ -1,0 +1,39 @@
+// Where the registry's state is made durable.
+#pragma once
+
+#include "registry/state.h"
+
+namespace tenet::store {
+
+// What one commit decided, and the rows that it touched.
+struct Batch {
+  std::vector<registry::Record> records;
+  std::vector<registry::Change> changes;
+};
+
+struct Outcome {
+  enum class Kind {
+    durable,
+    not_written,  // Certainly absent, as after a rollback on a full disk.
+    unknown,      // It may turn up after a restart, so nothing may be decided on top of it.
+  };
+
+  Kind kind = Kind::durable;
+  std::string cause;
+};
+
+class Log {
+ public:
+  virtual ~Log() = default;
+
+  // Once, before anything else.
+  virtual Result<registry::State> load() = 0;
+  // All of the batch or none. On the writer's thread only.
+  virtual Outcome append(const Batch& batch) = 0;
+  // On any thread. Null if a commit has removed the body.
+  virtual Result<Ref<registry::Body>> read_body(const registry::Schema& schema) = 0;
+  // Made when the store was created.
+  [[nodiscard]] virtual const std::string& id() const = 0;
+};
+
+}  // namespace tenet::store

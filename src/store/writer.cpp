@@ -1,0 +1,137 @@
+#include "store/writer.h"
+
+#include <pthread.h>
+#include <spdlog/spdlog.h>
+
+namespace tenet::store {
+namespace {
+
+// A batch ends once it passes either, so that one commit cannot keep the rest waiting for long.
+constexpr size_t batch_writes = 512;
+constexpr size_t batch_bytes = 16 << 20;
+
+size_t size_of(const registry::Change& change) {
+  const auto* added = std::get_if<registry::AddedSchema>(&change);
+  return added != nullptr ? added->schema->body()->json().size() : sizeof(change);
+}
+
+Failure stopped_writing() {
+  return fail(Code::store_failed,
+              "The registry is read-only until it is restarted, because it cannot tell whether an "
+              "earlier write reached the disk");
+}
+
+}  // namespace
+
+Writer::Writer(Log& log, registry::State loaded)
+    : log_(log), published_(std::move(loaded)), thread_([this] { run(); }) {}
+
+Writer::~Writer() {
+  {
+    const std::lock_guard lock(queue_mutex_);
+    stopping_ = true;
+  }
+  queued_.notify_one();
+  thread_.join();
+}
+
+void Writer::submit(std::shared_ptr<Write> write) {
+  {
+    const std::lock_guard lock(queue_mutex_);
+    queue_.push_back(std::move(write));
+  }
+  queued_.notify_one();
+}
+
+Snapshot Writer::settled() {
+  const std::lock_guard lock(commit_mutex_);
+  return published_.current();
+}
+
+// There is no timer: the next batch gathers while this one is being synced.
+void Writer::run() {
+  pthread_setname_np(pthread_self(), "tenet-writer");
+  Writes pending;
+  while (true) {
+    {
+      std::unique_lock lock(queue_mutex_);
+      queued_.wait(lock, [&] { return !pending.empty() || !queue_.empty() || stopping_; });
+      std::ranges::move(queue_, std::back_inserter(pending));
+      queue_.clear();
+    }
+    if (pending.empty()) return;
+    commit_some(pending);
+  }
+}
+
+void Writer::commit_some(Writes& pending) {
+  registry::State working = *published_.current();
+  Batch batch;
+  size_t bytes = 0;
+  std::vector<std::pair<std::shared_ptr<Write>, Status>> decided;
+  Writes undecided;
+  while (!pending.empty() && decided.size() < batch_writes && bytes < batch_bytes) {
+    std::shared_ptr<Write> write = std::move(pending.front());
+    pending.pop_front();
+    if (must_wait(write)) continue;
+    auto records = writable_ ? write->decide(working) : stopped_writing();
+    if (!records && records.error().code == Code::need_facts) {
+      lanes_[std::string(write->lane())].holder = write.get();
+      undecided.push_back(std::move(write));
+      continue;
+    }
+    release_lane(*write, pending);
+    decided.emplace_back(std::move(write), records ? Status() : Failure(records.error()));
+    if (!records) continue;
+    const size_t known = batch.changes.size();
+    for (registry::Record& record : *records) {
+      apply(working, record, batch.changes);
+      batch.records.push_back(std::move(record));
+    }
+    for (size_t i = known; i < batch.changes.size(); ++i) bytes += size_of(batch.changes[i]);
+  }
+
+  const Status committed = batch.records.empty() ? Status() : commit(batch, std::move(working));
+  for (auto& [write, status] : decided) write->finish(committed ? std::move(status) : committed);
+  for (const auto& write : undecided) write->rehearse_again();
+}
+
+bool Writer::must_wait(const std::shared_ptr<Write>& write) {
+  if (lanes_.empty()) return false;
+  const auto lane = lanes_.find(std::string(write->lane()));
+  if (lane == lanes_.end() || lane->second.holder == write.get()) return false;
+  lane->second.waiting.push_back(write);
+  return true;
+}
+
+void Writer::release_lane(const Write& write, Writes& pending) {
+  if (lanes_.empty()) return;
+  const auto lane = lanes_.extract(std::string(write.lane()));
+  if (lane.empty()) return;
+  pending.insert(pending.begin(), lane.mapped().waiting.begin(), lane.mapped().waiting.end());
+}
+
+Status Writer::commit(const Batch& batch, registry::State working) {
+  const std::lock_guard lock(commit_mutex_);
+  const auto start = std::chrono::steady_clock::now();
+  const Outcome outcome = log_.append(batch);
+  if (outcome.kind == Outcome::Kind::durable) {
+    published_.publish(std::move(working));
+    ++counts_.commits;
+    counts_.records += batch.records.size();
+    counts_.commit_microseconds +=
+        (std::chrono::steady_clock::now() - start) / std::chrono::microseconds(1);
+    return {};
+  }
+  ++counts_.failed_commits;
+  if (outcome.kind == Outcome::Kind::not_written) {
+    spdlog::error("A write failed and changed nothing: {}", outcome.cause);
+    return fail(Code::store_failed, "The write failed and changed nothing: {}", outcome.cause);
+  }
+  writable_ = false;
+  spdlog::critical("Read-only until restarted: a write may not be on the disk: {}", outcome.cause);
+  return fail(Code::store_failed, "The write failed, and may or may not have been stored: {}",
+              outcome.cause);
+}
+
+}  // namespace tenet::store
