@@ -1,0 +1,187 @@
+#include "http/connection.h"
+
+#include <charconv>
+
+#include <boost/asio/dispatch.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/beast/core/buffers_suffix.hpp>
+#include <boost/beast/http/status.hpp>
+
+namespace tenet::http {
+namespace {
+
+namespace asio = boost::asio;
+using ErrorCode = boost::system::error_code;
+
+constexpr std::chrono::seconds linger_time(2);
+
+std::string& append_number(std::string& out, size_t number, int base = 10) {
+  std::array<char, 20> digits;
+  return out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number, base).ptr);
+}
+
+}  // namespace
+
+Connection::Connection(Loop& loop, Socket socket)
+    : loop_(loop), socket_(std::move(socket)), reader_(request_, loop.options().limits) {}
+
+void Connection::start() {
+  ErrorCode error;
+  socket_.set_option(asio::ip::tcp::no_delay(true), error);
+  if (!error) socket_.non_blocking(true, error);
+  if (error) return close();
+  enter(Phase::reading);
+  receive();
+}
+
+void Connection::close() {
+  ErrorCode ignored;
+  socket_.close(ignored);
+  part_taken_ = nullptr;
+  loop_.forget(self());
+}
+
+void Connection::send() { send_part(nullptr); }
+
+void Connection::send_part(std::function<void()> taken) {
+  if (socket_.get_executor().running_in_this_thread()) return begin_reply(std::move(taken));
+  asio::post(socket_.get_executor(), [self = self(), taken = std::move(taken)]() mutable {
+    self->begin_reply(std::move(taken));
+  });
+}
+
+void Connection::abort() {
+  asio::dispatch(socket_.get_executor(), [self = self()] {
+    // A reset, since to an HTTP/1.0 client an orderly close is the end of the body.
+    ErrorCode ignored;
+    self->socket_.set_option(Socket::linger(true, 0), ignored);
+    self->close();
+  });
+}
+
+bool Connection::is_idle() const {
+  return phase_ == Phase::reading && reader_.is_between_requests();
+}
+
+Clock::time_point Connection::deadline() const {
+  // `since_` is as of a tick, so up to a second early.
+  const auto start = since_ + std::chrono::seconds(1);
+  if (phase_ == Phase::lingering) return start + linger_time;
+  return start + (is_idle() ? loop_.options().idle_timeout : loop_.options().request_timeout);
+}
+
+void Connection::enter(Phase phase) {
+  phase_ = phase;
+  since_ = loop_.now();
+}
+
+void Connection::receive() {
+  const std::span<char> space = reader_.space();
+  socket_.async_read_some(asio::buffer(space.data(), space.size()),
+                          [self = self()](ErrorCode error, size_t bytes) {
+                            if (error) return self->close();
+                            if (self->phase_ == Phase::lingering) return self->receive();
+                            if (self->is_idle()) self->enter(Phase::reading);
+                            self->reader_.received(bytes);
+                            self->serve();
+                          });
+}
+
+void Connection::serve() {
+  if (!socket_.is_open()) return;
+  const RequestReader::Progress progress = reader_.parse();
+  if (progress == RequestReader::Progress::complete) {
+    enter(Phase::handling);
+    return loop_.handler().handle(*this);
+  }
+  if (progress == RequestReader::Progress::wants_continue) {
+    constexpr std::string_view go_on = "HTTP/1.1 100 Continue\r\n\r\n";
+    ErrorCode error;
+    if (socket_.write_some(asio::buffer(go_on), error) != go_on.size()) return close();
+  }
+  receive();
+}
+
+void Connection::begin_reply(std::function<void()> taken) {
+  if (!socket_.is_open()) return;
+  part_taken_ = std::move(taken);
+  before_.clear();
+  after_ = {};
+  sent_bytes_ = 0;
+  if (!std::exchange(head_sent_, true)) add_head();
+  if (request_.method == "HEAD") {
+    response_.body.clear();
+    part_taken_ = nullptr;
+  } else if (chunked_) {
+    // An empty chunk would end the body.
+    const bool has_chunk = !response_.body.empty();
+    if (has_chunk) append_number(before_, response_.body.size(), 16) += "\r\n";
+    after_ = std::string_view(part_taken_ ? "\r\n" : "\r\n0\r\n\r\n").substr(has_chunk ? 0 : 2);
+  }
+  write();
+}
+
+void Connection::add_head() {
+  const bool in_parts = part_taken_ != nullptr;
+  chunked_ = in_parts && !reader_.is_http_1_0();
+  keep_alive_ = reader_.keeps_alive() && !loop_.is_draining() && chunked_ == in_parts;
+
+  namespace beast = boost::beast::http;
+  append_number(before_ += "HTTP/1.1 ", response_.status) += ' ';
+  before_.append(obsolete_reason(static_cast<beast::status>(response_.status))).append("\r\n");
+  before_.append(loop_.date_header()).append(response_.headers);
+  if (!response_.content_type.empty()) {
+    before_.append("Content-Type: ").append(response_.content_type).append("\r\n");
+  }
+  if (chunked_) before_ += "Transfer-Encoding: chunked\r\n";
+  if (!in_parts && response_.status != 204) {
+    append_number(before_ += "Content-Length: ", response_.body.size()) += "\r\n";
+  }
+  if (!keep_alive_) before_ += "Connection: close\r\n";
+  if (keep_alive_ && reader_.is_http_1_0()) before_ += "Connection: keep-alive\r\n";
+  before_ += "\r\n";
+}
+
+// Nearly every reply fits the socket's buffer, so it is written at once, without the event loop.
+void Connection::write() {
+  const std::array<asio::const_buffer, 3> parts = {
+      asio::buffer(before_), asio::buffer(response_.body), asio::buffer(after_)};
+  boost::beast::buffers_suffix rest(parts);
+  rest.consume(sent_bytes_);
+  ErrorCode error;
+  sent_bytes_ += socket_.write_some(rest, error);
+  if (error && error != asio::error::would_block) return close();
+  if (sent_bytes_ == asio::buffer_size(parts)) return written();
+  enter(Phase::writing);
+  socket_.async_wait(Socket::wait_write,
+                     [self = self()](ErrorCode failed) { failed ? self->close() : self->write(); });
+}
+
+void Connection::written() {
+  recycle(response_.body);
+  if (part_taken_) {
+    enter(Phase::handling);
+    return std::exchange(part_taken_, nullptr)();
+  }
+  if (request_.fault || (!keep_alive_ && reader_.has_bytes())) return linger();
+  if (!keep_alive_ || loop_.is_draining()) return close();
+  response_.status = 200;
+  response_.content_type = {};
+  response_.headers.clear();
+  head_sent_ = false;
+  reader_.next();
+  enter(Phase::reading);
+  if (!reader_.has_bytes()) return receive();
+  // A pipelined request takes its turn behind the other connections.
+  asio::post(socket_.get_executor(), [self = self()] { self->serve(); });
+}
+
+// Closing with unread input resets the connection, and the client might never see our reply.
+void Connection::linger() {
+  ErrorCode ignored;
+  socket_.shutdown(Socket::shutdown_send, ignored);
+  enter(Phase::lingering);
+  receive();
+}
+
+}  // namespace tenet::http

@@ -1,0 +1,57 @@
+// One client's socket: read a request, wait for its reply, write that, and again.
+// Apart from the methods of Exchange, it is used only on its Loop's thread.
+#pragma once
+
+#include "http/loop.h"
+#include "http/request_reader.h"
+
+namespace tenet::http {
+
+class Connection final : public Exchange {
+ public:
+  Connection(Loop& loop, Socket socket);
+
+  void start();
+  void close();
+
+  void send() override;
+  void send_part(std::function<void()> taken) override;
+  void abort() override;
+
+  [[nodiscard]] bool waits_for_client() const { return phase_ != Phase::handling; }
+  [[nodiscard]] bool is_idle() const;
+  [[nodiscard]] Clock::time_point waiting_since() const { return since_; }
+  [[nodiscard]] Clock::time_point deadline() const;
+
+ private:
+  enum class Phase { reading, handling, writing, lingering };
+
+  std::shared_ptr<Connection> self() {
+    return std::static_pointer_cast<Connection>(shared_from_this());
+  }
+  void enter(Phase phase);
+  void serve();
+  void receive();
+  void begin_reply(std::function<void()> taken);
+  void add_head();
+  void write();
+  void written();
+  void linger();
+
+  Loop& loop_;
+  Socket socket_;
+  RequestReader reader_;
+  Phase phase_ = Phase::reading;
+  Clock::time_point since_;
+
+  // A reply goes out as `before_`, the body, and `after_`.
+  std::string before_;
+  std::string_view after_;
+  size_t sent_bytes_ = 0;
+  bool head_sent_ = false;
+  bool chunked_ = false;
+  bool keep_alive_ = true;
+  std::function<void()> part_taken_;
+};
+
+}  // namespace tenet::http

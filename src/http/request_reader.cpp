@@ -1,0 +1,164 @@
+#include "http/request_reader.h"
+
+#include <atomic>
+
+#include <boost/beast/http/basic_parser.hpp>
+
+#include "base/text.h"
+
+namespace tenet::http {
+namespace {
+
+namespace beast = boost::beast::http;
+using ErrorCode = boost::system::error_code;
+using Text = boost::beast::string_view;
+
+constexpr size_t usual_buffer_bytes = 4 << 10;
+constexpr size_t large_buffer_bytes = 64 << 10;
+
+// All connections together may hold this many bodies of the greatest size. Small ones are free.
+constexpr size_t large_bodies_at_once = 32;
+std::atomic<size_t> large_body_bytes;
+
+}  // namespace
+
+class RequestReader::Parser final : public beast::basic_parser<true> {
+ public:
+  Parser(Request& request, const Limits& limits) : request_(request), limits_(limits) {
+    header_limit(static_cast<uint32_t>(limits.header_bytes));
+    body_limit(limits.request_bytes);
+    eager(true);
+  }
+  ~Parser() override {
+    if (charged_bytes_ > 0) large_body_bytes -= charged_bytes_;
+  }
+
+  int version = 11;
+  bool wants_continue = false;
+
+ private:
+  void on_request_impl(beast::verb, Text method, Text target, int number, ErrorCode&) override {
+    request_.method.assign(method.data(), method.size());
+    request_.target.assign(target.data(), target.size());
+    version = number;
+  }
+
+  void on_field_impl(beast::field field, Text name, Text value, ErrorCode& error) override {
+    switch (field) {
+      case beast::field::host:
+        if (!request_.host.empty()) error = beast::error::bad_field;
+        request_.host = value;
+        break;
+      case beast::field::origin: request_.origin = value; break;
+      case beast::field::content_type: request_.content_type = value; break;
+      case beast::field::access_control_request_headers: request_.preflight_headers = value; break;
+      case beast::field::expect:
+        wants_continue = equals_ignoring_case(value, "100-continue");
+        break;
+      case beast::field::accept:
+        request_.accept.append(request_.accept.empty() ? "" : ",").append(value);
+        break;
+      // Beast would take the body of an unknown coding for the next request.
+      case beast::field::transfer_encoding:
+        if (!equals_ignoring_case(value, "chunked")) error = beast::error::bad_transfer_encoding;
+        break;
+      default:
+        if (equals_ignoring_case(name, "X-Request-ID")) request_.request_id = value;
+    }
+  }
+
+  size_t on_body_impl(Text part, ErrorCode& error) override {
+    if (request_.body.size() + part.size() > large_buffer_bytes) {
+      charged_bytes_ += part.size();
+      if ((large_body_bytes += part.size()) > large_bodies_at_once * limits_.request_bytes) {
+        error = beast::error::bad_alloc;
+        return 0;
+      }
+    }
+    request_.body.append(part.data(), part.size());
+    return part.size();
+  }
+  size_t on_chunk_body_impl(uint64_t, Text part, ErrorCode& error) override {
+    return on_body_impl(part, error);
+  }
+
+  void on_response_impl(int, Text, int, ErrorCode&) override {}
+  void on_header_impl(ErrorCode&) override {}
+  void on_body_init_impl(const boost::optional<uint64_t>&, ErrorCode&) override {}
+  void on_chunk_header_impl(uint64_t, Text, ErrorCode&) override {}
+  void on_finish_impl(ErrorCode&) override {}
+
+  Request& request_;
+  const Limits& limits_;
+  size_t charged_bytes_ = 0;
+};
+
+RequestReader::RequestReader(Request& request, const Limits& limits)
+    : request_(request), limits_(limits), parser_(std::make_unique<std::optional<Parser>>()) {
+  next();
+}
+
+RequestReader::~RequestReader() = default;
+
+std::span<char> RequestReader::space() {
+  const bool was_filled = end_ == buffer_.size();
+  std::copy(buffer_.data() + begin_, buffer_.data() + end_, buffer_.data());
+  end_ -= std::exchange(begin_, 0);
+  if (end_ == buffer_.size() || (was_filled && buffer_.size() < large_buffer_bytes)) {
+    buffer_.resize(std::max(usual_buffer_bytes, buffer_.size() * 2));
+  }
+  return std::span(buffer_).subspan(end_);
+}
+
+RequestReader::Progress RequestReader::parse() {
+  Parser& parser = **parser_;
+  ErrorCode error;
+  while (has_bytes() && !parser.is_done() && !error) {
+    begin_ += parser.put(boost::asio::buffer(&buffer_[begin_], end_ - begin_), error);
+  }
+  if (!error && parser.is_done()) return Progress::complete;
+
+  const bool incomplete = !error || error == beast::error::need_more;
+  // Beast does not bound the lines that frame a chunked body.
+  if (error == beast::error::header_limit || (incomplete && end_ - begin_ > limits_.header_bytes)) {
+    return refuse(over_limit("bytes in the request line and headers", limits_.header_bytes,
+                             "max-header-bytes", Code::headers_too_large));
+  }
+  if (error == beast::error::body_limit) {
+    return refuse(over_limit("bytes in the request body", limits_.request_bytes,
+                             "max-request-bytes", Code::body_too_large));
+  }
+  if (error == beast::error::bad_alloc) {
+    return refuse(fail(Code::unavailable, "Too many large requests are under way; try again"));
+  }
+  if (!incomplete) return refuse(fail(Code::bad_request, "Malformed HTTP: {}", error.message()));
+  const bool asks = parser.is_header_done() && std::exchange(parser.wants_continue, false);
+  return asks ? Progress::wants_continue : Progress::incomplete;
+}
+
+RequestReader::Progress RequestReader::refuse(Failure failure) {
+  request_.fault = std::move(failure.value());
+  return Progress::complete;
+}
+
+void RequestReader::next() {
+  for (std::string* text : {&request_.method, &request_.target, &request_.body, &request_.host,
+                            &request_.origin, &request_.accept, &request_.content_type,
+                            &request_.request_id, &request_.preflight_headers}) {
+    recycle(*text);
+  }
+  parser_->emplace(request_, limits_);
+}
+
+bool RequestReader::is_between_requests() const { return !has_bytes() && !(*parser_)->got_some(); }
+
+bool RequestReader::keeps_alive() const { return !request_.fault && (*parser_)->keep_alive(); }
+
+bool RequestReader::is_http_1_0() const { return (*parser_)->version == 10; }
+
+void recycle(std::string& buffer) {
+  if (buffer.capacity() > large_buffer_bytes) std::string().swap(buffer);
+  buffer.clear();
+}
+
+}  // namespace tenet::http
