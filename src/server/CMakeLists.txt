@@ -1,0 +1,3 @@
+find_package(spdlog REQUIRED)
+tenet_module(server PUBLIC tenet_http tenet_store PRIVATE spdlog::spdlog)
+set_property(SOURCE version.cpp PROPERTY COMPILE_DEFINITIONS TENET_VERSION="${PROJECT_VERSION}")

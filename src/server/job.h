@@ -1,0 +1,47 @@
+// Takes one request from its I/O thread to its reply.
+//
+// The same handler runs at up to three places. On the I/O thread it answers whatever it can from
+// memory. If it needs slow work, it runs again on a worker, which computes the facts. If it then
+// wants to change something, it runs once more on the writer, where only that run counts.
+#pragma once
+
+#include "server/call.h"
+
+namespace tenet::server {
+
+class Job final : public store::Write, public std::enable_shared_from_this<Job> {
+ public:
+  Job(Node& node, Metrics::Shard& metrics, http::Exchange& exchange);
+
+  // On the I/O thread.
+  void start(const store::Snapshot& state);
+
+  Result<std::vector<registry::Record>> decide(const registry::State& state) override;
+  void rehearse_again() override;
+  void finish(Status status) override;
+  [[nodiscard]] std::string_view lane() const override { return lane_.text(); }
+
+ private:
+  using Decision = Result<std::vector<registry::Record>>;
+
+  Decision run(const registry::State& state, registry::Effort effort);
+  Decision rehearse();
+  void conclude(const Decision& decision);
+  void continue_reply();
+  void write_error(const Error& error);
+  [[nodiscard]] WorkerPool& pool() const;
+  void on_worker(void (*step)(Job&));
+
+  Node& node_;
+  Metrics::Shard& metrics_;
+  std::shared_ptr<http::Exchange> exchange_;
+  std::chrono::steady_clock::time_point started_;
+  Call call_;
+  registry::Facts facts_;
+  store::Snapshot state_;
+  registry::SubjectName lane_;
+  int rehearsals_ = 0;
+  std::optional<Error> abandoned_;  // It goes back to the writer only to free its lane.
+};
+
+}  // namespace tenet::server

@@ -1,0 +1,26 @@
+// What all requests to one running registry share. Safe on any thread.
+#pragma once
+
+#include "server/metrics.h"
+#include "server/settings.h"
+#include "server/worker_pool.h"
+#include "store/writer.h"
+
+namespace tenet::server {
+
+struct Node {
+  Node(Settings given, const http::Server& listener, store::Log& durable, registry::State loaded);
+  ~Node();
+
+  const Settings settings;
+  const http::Server& http;
+  store::Log& log;
+  Metrics metrics;
+  registry::FactSources facts;
+  // Two pools, so that a queue of slow checks never holds up a schema's first read.
+  WorkerPool readers;
+  WorkerPool checkers;
+  store::Writer writer;
+};
+
+}  // namespace tenet::server

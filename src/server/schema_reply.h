@@ -1,0 +1,28 @@
+// A version or schema in a reply. The endpoints differ only in which members they give.
+#pragma once
+
+#include "server/call.h"
+
+namespace tenet::server {
+
+struct Shown {
+  bool subject = true;
+  bool version = true;
+  bool id = true;
+  bool history = true;  // `ts` and `deleted`.
+};
+
+// The members alone, as stored.
+void write_version_members(json::Writer& out, const registry::Found& found,
+                           const registry::Body& body, Shown shown);
+
+// The members alone, as the request's `format`, `referenceFormat` and `findTags` ask.
+Status write_requested_members(json::Writer& out, const Call& call, registry::Transaction& txn,
+                               const registry::Found& found, Shown shown);
+
+// Whole replies.
+Status reply_version(Call& call, registry::Transaction& txn, const registry::Found& found,
+                     Shown shown = {});
+Status reply_text(Call& call, registry::Transaction& txn, const registry::Found& found);
+
+}  // namespace tenet::server

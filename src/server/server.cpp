@@ -1,0 +1,57 @@
+#include "server/server.h"
+
+#include <spdlog/spdlog.h>
+
+#include "server/job.h"
+#include "store/sqlite/sqlite_log.h"
+
+namespace tenet::server {
+namespace {
+
+constexpr std::chrono::seconds shutdown_grace(10);
+
+// What one I/O thread keeps between requests.
+class Dispatcher final : public http::Handler {
+ public:
+  explicit Dispatcher(Node& node)
+      : node_(node), metrics_(node.metrics.add_shard()), reader_(node.writer.published()) {}
+
+  void handle(http::Exchange& exchange) override {
+    std::make_shared<Job>(node_, metrics_, exchange)->start(reader_.current());
+  }
+  // So that an idle thread does not keep an old state alive.
+  void tick() override { reader_.current(); }
+
+ private:
+  Node& node_;
+  Metrics::Shard& metrics_;
+  store::Published::Reader reader_;
+};
+
+}  // namespace
+
+Server::Server() = default;
+
+Result<std::unique_ptr<Server>> Server::start(const Settings& settings) {
+  std::unique_ptr<Server> server(new Server());
+  TENET_ASSIGN(server->http_, http::Server::bind(settings.http));
+  if (!server->http_->is_loopback() && !settings.allow_anonymous) {
+    return fail(Code::forbidden,
+                "Anyone who can reach {} could read and change every schema. Listen on a loopback "
+                "address, or pass --allow-anonymous if that is what you want",
+                server->url());
+  }
+  TENET_ASSIGN(server->log_, store::open_sqlite_log(settings.data_folder));
+  TENET_ASSIGN(registry::State state, server->log_->load());
+  spdlog::info("Opened {}: {} subjects, {} versions", settings.data_folder, state.subjects.size(),
+               state.versions.size());
+  server->node_ = std::make_unique<Node>(settings, *server->http_, *server->log_, std::move(state));
+  TENET_TRY(server->http_->start([&] { return std::make_unique<Dispatcher>(*server->node_); }));
+  return server;
+}
+
+Server::~Server() {
+  if (http_ != nullptr) http_->stop(shutdown_grace);
+}
+
+}  // namespace tenet::server

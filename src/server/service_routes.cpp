@@ -1,0 +1,76 @@
+// What the server says about itself: probes, metrics and identity.
+#include "server/call.h"
+#include "server/version.h"
+
+namespace tenet::server {
+namespace {
+
+using registry::Transaction;
+
+Status root(Call& call, Transaction&) {
+  call.out().begin_object().end_object();
+  return {};
+}
+
+// The port opens only once the store is loaded, so a single node that answers is ready. One that
+// cannot write stays ready: its reads keep every running producer and consumer going.
+Status health(Call& call, Transaction&) {
+  call.response().content_type = "application/json";
+  call.out()
+      .begin_object()
+      .key("status")
+      .string("UP")
+      .key("writable")
+      .boolean(call.node().writer.writable())
+      .end_object();
+  return {};
+}
+
+Status metrics(Call& call, Transaction&) {
+  call.response().content_type = "text/plain; version=0.0.4; charset=utf-8";
+  call.response().body = prometheus_text(call.node());
+  return {};
+}
+
+// Clients insist on a Kafka cluster, and a store on its own has none but itself.
+Status cluster_id(Call& call, Transaction&) {
+  const std::string& id = call.node().log.id();
+  json::Writer out = call.out();
+  out.begin_object().key("scope").begin_object().key("path").begin_array().end_array();
+  out.key("clusters").begin_object().key("kafka-cluster").string(id);
+  out.key("schema-registry-cluster").string("schema-registry");
+  out.end_object().end_object().end_object();
+  return {};
+}
+
+// Clients choose features by `version`, so it is that of the API.
+Status server_version(Call& call, Transaction&) {
+  json::Writer out = call.out();
+  out.begin_object().key("version").string(confluent_version);
+  out.key("commitId").string(fmt::format("tenet-{}", version())).end_object();
+  return {};
+}
+
+Status deployment(Call& call, Transaction&) {
+  call.out().begin_object().key("attributes").begin_array().end_array().end_object();
+  return {};
+}
+
+}  // namespace
+
+Routes service_routes() {
+  using enum Route::Start;
+  static constexpr Route routes[] = {
+      {"GET", "/", root, at_once},
+      {"POST", "/", root, at_once},
+      {"GET", "/v1/metadata/id", cluster_id, at_once},
+      {"GET", "/v1/metadata/version", server_version, at_once},
+      {"GET", "/v1/metadata/deployment", deployment, at_once},
+      {"GET", "/health/live", health, at_once, false},
+      {"GET", "/health/ready", health, at_once, false},
+      {"GET", "/metrics", metrics, at_once, false},
+  };
+  return routes;
+}
+
+}  // namespace tenet::server

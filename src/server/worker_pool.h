@@ -1,0 +1,35 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace tenet::server {
+
+// Threads for work that must stay off the I/O threads. They run at a lower priority, so that a
+// burst of it does not delay reads. Safe on any thread.
+class WorkerPool {
+ public:
+  WorkerPool(const char* name, size_t threads);
+  ~WorkerPool() { stop(); }
+
+  void run(std::function<void()> job);
+  // So much is queued that new requests should be turned away.
+  [[nodiscard]] bool is_full() const;
+  // Waits for the jobs that have started. The others, and any added later, never run.
+  void stop();
+
+ private:
+  void work();
+
+  mutable std::mutex mutex_;
+  std::condition_variable queued_;
+  std::deque<std::function<void()>> jobs_;
+  bool stopping_ = false;
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace tenet::server
