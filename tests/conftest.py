@@ -1,8 +1,10 @@
 """Fixtures that run the real program. Tests that use them run once for each kind of store."""
 
+import uuid
 from contextlib import ExitStack
 
 import pytest
+from e2e.api import Api
 
 from tools.registry import Server
 
@@ -41,3 +43,27 @@ def start_server(new_server):
 @pytest.fixture
 def fresh_server(start_server):
     return start_server()
+
+
+@pytest.fixture
+def api(shared_server):
+    with Api(shared_server.url) as client:
+        yield client
+
+
+@pytest.fixture
+def fresh(fresh_server):
+    with Api(fresh_server.url) as client:
+        yield client
+
+
+@pytest.fixture
+def subject():
+    """A subject name, or a prefix for several, that no other test uses."""
+    return f"s{uuid.uuid4().hex[:12]}"
+
+
+@pytest.fixture
+def context():
+    """An unused context in the form `:.name:`. Its IDs start at 1."""
+    return f":.c{uuid.uuid4().hex[:12]}:"
