@@ -151,7 +151,7 @@ class Model:
             if self.versions(subject):
                 return Error(42205)
             rows = self.versions(subject, deleted=True)
-            if any(self._referrers(v, deleted=False) for v in rows):
+            if any(self._referrers(v, deleted=True) for v in rows):
                 return Error(42206)
             self.rows = [v for v in self.rows if v.subject != subject]
         self.modes[subject] = mode

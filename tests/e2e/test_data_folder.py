@@ -79,6 +79,16 @@ def test_unusable_store_is_refused_and_left_untouched(server, spoil):
     assert file.read_bytes() == before
 
 
+def test_text_damaged_on_disk_is_never_served(server):
+    file = server.data / "tenet.db"
+    server.stop()
+    assert b'"f1' in file.read_bytes()
+    file.write_bytes(file.read_bytes().replace(b'"f1', b'"g1'))
+    server.start()
+    with Api(server.url) as api:
+        assert api.get("/schemas/ids/1") == Error(50001)
+
+
 def test_second_process_on_a_folder_is_refused(server):
     assert str(server.data) in refusal(server.data)
     with Api(server.url) as api:

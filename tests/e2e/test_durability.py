@@ -5,9 +5,10 @@ import itertools
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
-from e2e.api import Api, Error, compact
+from e2e.api import Api, Error, accepted, compact
 from e2e.schemas import field, record, revision
 
 WRITERS = 8
@@ -117,6 +118,33 @@ def test_many_writers_to_one_subject_all_finish(api, subject):
     api.configure(subject, compatibility="FULL_TRANSITIVE")
     versions = itertools.chain.from_iterable(in_parallel(api.url, 24, write))
     assert sorted(versions) == api.versions(subject) == list(range(1, 145))
+
+
+def test_acknowledged_write_is_visible_on_every_connection(start_server):
+    url = start_server("--threads", "4").url
+    with ExitStack() as stack:
+        writer, *readers = (stack.enter_context(Api(url)) for _ in range(9))
+        for number in range(1, 41):
+            writer.register("a", revision(number))
+            assert {reader.version("a", "latest")["version"] for reader in readers} == {number}
+
+
+def test_reads_of_text_not_yet_loaded_survive_its_purge(fresh_server):
+    def work(api, index):
+        if index == 0:
+            return [api.purge(f"s{number}") for number in range(60)]
+        for number in range(60):
+            for row in accepted(api.get("/schemas")):
+                assert row["schema"] == compact(revision(row["id"] - 1))
+            reply = api.get(f"/schemas/ids/{number + 1}")
+            assert reply == Error(40403) or reply["schema"] == compact(revision(number))
+        return None
+
+    with Api(fresh_server.url) as api:
+        for number in range(60):
+            api.register(f"s{number}", revision(number))
+    fresh_server.restart()
+    assert in_parallel(fresh_server.url, 4, work)[0] == [[1]] * 60
 
 
 def test_fleet_registering_one_schema_gets_one_id(api, context):

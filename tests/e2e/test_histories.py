@@ -168,19 +168,19 @@ class History:
         )
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
-def test_history_agrees_with_the_model_across_restarts(fresh_server, seed):
-    history = History(seed)
-    for end in (fresh_server.stop, fresh_server.kill, fresh_server.stop):
-        with Api(fresh_server.url) as history.api:
+@pytest.mark.parametrize(("seed", "cache_bytes"), [(1, "256MiB"), (2, "256MiB"), (3, "4KiB")])
+def test_history_agrees_with_the_model_across_restarts(start_server, seed, cache_bytes):
+    server, history = start_server("--cache-bytes", cache_bytes), History(seed)
+    for end in (server.stop, server.kill, server.stop):
+        with Api(server.url) as history.api:
             for step in range(STEPS_BETWEEN_RESTARTS):
                 history.step()
                 if step % 50 == 0:
                     history.compare_whole_state()
             before = history.api.dump()
         end()
-        fresh_server.start()
-        with Api(fresh_server.url) as history.api:
+        server.start()
+        with Api(server.url) as history.api:
             assert history.api.dump() == before
             history.compare_whole_state()
     for operation, outcomes in MUST_REACH.items():

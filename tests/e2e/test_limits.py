@@ -108,15 +108,23 @@ def test_length_of_a_reference_chain_is_limited(limited, setting):
     assert api.versions("t6") == Error(40401)
 
 
+def test_chain_of_references_may_reach_a_hundred(fresh):
+    for number in range(101):
+        accepted(register_link(fresh, number, range(number)[-1:]))
+    assert_names_limit(register_link(fresh, 101, [100]), "reference-depth")
+    assert '"name":"T0"' in fresh.version("t100", 1, "?format=resolved")["schema"]
+
+
 def test_exceeding_the_check_budget_is_an_error_and_not_a_verdict(limited):
     api = limited("check-steps", 500)
-    api.register("small", wide_record(3))
-    assert api.check("small", wide_record(2)) == {"is_compatible": True}
-    api.register("large", wide_record(2001))
-    for against in ("/latest", "/latest?verbose=true"):
-        assert_names_limit(api.check("large", wide_record(2000), against), "check-steps")
-    assert_names_limit(api.try_register("large", wide_record(2000)), "check-steps")
-    assert api.versions("large") == [1]
+    for number in range(40):
+        api.register("a", wide_record(20) | {"doc": str(number)})
+    assert api.check("a", wide_record(20), "") == {"is_compatible": True}
+    api.configure("a", compatibility="FULL_TRANSITIVE")
+    for query in ("", "?verbose=true"):
+        assert_names_limit(api.check("a", wide_record(20), query), "check-steps")
+    assert_names_limit(api.try_register("a", wide_record(20)), "check-steps")
+    assert len(api.versions("a")) == 40
 
 
 def test_lowering_a_limit_leaves_stored_schemas_usable(fresh_server):

@@ -59,6 +59,24 @@ def test_referenced_version_outlives_its_referrers(api, subject, target, referre
     assert api.delete(f"/subjects/{target}?permanent=true") == [1]
 
 
+def test_same_request_is_judged_anew_once_its_target_is_replaced(api, subject, target, referrer):
+    api.purge(subject)
+    api.purge(target)
+    api.register(target, record("Other"))
+    assert api.try_register(subject, USER, references=[reference("Addr", target)]) == Error(42201)
+    api.purge(target)
+    api.register(target, record("Addr", field("zip")))
+    again = api.register(subject, USER, references=[reference("Addr", target)])
+    assert again["id"] != referrer["id"]
+    assert "zip" in api.version(subject, 1, "?format=resolved")["schema"]
+
+
+def test_import_cannot_close_a_cycle_of_references(api, context):
+    api.set_mode(context, "IMPORT")
+    members = {"id": 1, "version": 1, "references": [reference("Addr", "a")]}
+    assert api.try_register(context + "a", ADDRESS, **members) == Error(42201)
+
+
 def test_unqualified_reference_takes_the_referrers_context(api, context):
     api.register(context + "place", ADDRESS)
     api.register(context + "user", USER, references=[reference("Addr", "place")])

@@ -116,14 +116,15 @@ def test_public_or_taken_address_is_refused(run, host, named):
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])
-def test_signal_stops_the_server_cleanly_despite_open_connections(fresh_server, fresh, how):
-    fresh.register("a", ADDRESS)
-    with RawConnection(fresh_server.url) as unfinished:
+def test_signal_stops_the_server_cleanly_despite_open_connections(start_server, how):
+    server = start_server("--request-timeout", "1")
+    with Api(server.url) as idle, RawConnection(server.url) as unfinished:
         unfinished.send(unfinished.head("POST", "/subjects/b/versions", "Content-Length: 9"))
-        assert fresh_server.stop(how) == 0
-    fresh_server.listen = fresh.url.removeprefix("http://")
-    fresh_server.start()
-    assert fresh.get("/subjects") == ["a"]
+        idle.register("a", ADDRESS)
+        assert server.stop(how) == 0
+        server.listen = server.url.removeprefix("http://")
+        server.start()
+        assert idle.get("/subjects") == ["a"]
 
 
 def test_idle_and_stalled_connections_are_closed(start_server):
