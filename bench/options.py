@@ -14,14 +14,13 @@ PEER_SCENARIOS = ["reads", "lookups", "writes"]
 # Flag, default and meaning of each setting that is a whole number.
 COUNTS = [
     ("--rounds", 5, "interleaved rounds for each figure"),
-    ("--seconds", 2, "length of a round"),
     ("--connections", 64, "concurrent clients"),
     ("--schemas", 10_000, "reads, lookups: distinct schemas"),
     ("--subjects", 1_000, "writes: subjects that take further versions"),
     ("--versions", 1_000_000, "startup: versions in the large stores; the small hold a tenth"),
     ("--history", 1_000, "checks: versions under FULL_TRANSITIVE"),
     ("--history-bytes", 40_000, "checks: size of each of those versions"),
-    ("--peer-warm-up", 15, "seconds of unmeasured load that a peer gets before each workload"),
+    ("--peer-warm-up", 30, "seconds of unmeasured load that a peer gets before each workload"),
     ("--peer-fill", 120, "seconds after which a peer is measured with the schemas it has taken"),
 ]
 
@@ -72,6 +71,8 @@ def parse_options(scenarios: list[str]) -> Options:
     if not shutil.which("wrk"):
         parser.error("wrk is not installed: run `scripts/setup bench`")
     options.scenarios = options.scenarios or scenarios
+    # Requests in flight at a round's end go uncounted, and a peer's can take most of a second.
+    options.seconds = options.seconds or (5 if options.peer else 1)
     options.peers = [
         Peer(name, url, tuple(pid for owner, pid in options.peer_pid if owner == name))
         for name, url in options.peer
@@ -88,6 +89,9 @@ def _parser(scenarios: list[str]) -> argparse.ArgumentParser:
         nargs="*",
         metavar="SCENARIO",
         help=f"{', '.join(scenarios)} (default: all); peers stands for {', '.join(PEER_SCENARIOS)}",
+    )
+    parser.add_argument(
+        "--seconds", type=_positive, metavar="N", help="length of a round (1, or 5 with peers)"
     )
     for flag, default, meaning in COUNTS:
         parser.add_argument(

@@ -52,7 +52,10 @@ def number(value: float) -> str:
 
 
 def _spread(values: Sequence[float], suffix: str) -> str:
-    return f"{number(median(values))}{suffix} ({number(min(values))} to {number(max(values))})"
+    middle = f"{number(median(values))}{suffix}"
+    if len(values) == 1:
+        return middle
+    return f"{middle} ({number(min(values))} to {number(max(values))})"
 
 
 class Report:
