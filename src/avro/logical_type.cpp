@@ -25,7 +25,9 @@ constexpr std::array<std::string_view, 16> names = {"",
                                                     "timestamp-nanos",
                                                     "local-timestamp-millis",
                                                     "local-timestamp-micros",
-                                                    "local-timestamp-nanos", "map", "variant"};
+                                                    "local-timestamp-nanos",
+                                                    "map",
+                                                    "variant"};
 
 std::string_view name_of(Logical kind) { return names[static_cast<size_t>(kind)]; }
 
@@ -56,8 +58,9 @@ bool is_map_entry(const Node& node) {
 
 bool is_variant(const Node& node, std::span<const Node> nodes) {
   return node.fields.size() == 2 && std::ranges::all_of(node.fields, [&](const Field& field) {
-    return (field.name == "metadata" || field.name == "value") && nodes[field.type].type == Type::bytes;
-  });
+           return (field.name == "metadata" || field.name == "value") &&
+                  nodes[field.type].type == Type::bytes;
+         });
 }
 
 bool can_carry(const Node& node, Logical kind, std::span<const Node> nodes) {
@@ -70,8 +73,8 @@ bool can_carry(const Node& node, Logical kind, std::span<const Node> nodes) {
     case Logical::date:
     case Logical::time_millis: return node.type == Type::int32;
     case Logical::map: return node.type == Type::array && is_map_entry(nodes[node.element]);
-case Logical::variant: return is_variant(node, nodes);
-default: return node.type == Type::int64;
+    case Logical::variant: return is_variant(node, nodes);
+    default: return node.type == Type::int64;
   }
 }
 
@@ -98,11 +101,15 @@ LogicalType logical_type_of(const Node& node, std::span<const Node> nodes) {
 void put_logical_type_first(Node& node) {
   if (node.logical.kind == Logical::none) return;
   if (std::ranges::any_of(node.properties, names_java_class)) return;
-  std::ranges::stable_partition(node.properties, [&](const json::Member& member) {
+  const auto declares = [&](const json::Member& member) {
     return member.key == "logicalType" ||
            (member.key == "precision" && node.logical.precision != 0) ||
            (member.key == "scale" && node.logical.scale != 0);
-  });
+  };
+  auto front = node.properties.begin();
+  for (auto member = front; member != node.properties.end(); ++member) {
+    if (declares(*member)) std::rotate(front++, member, member + 1);
+  }
 }
 
 bool differ_only_in_unit(Logical a, Logical b) {

@@ -76,13 +76,14 @@ class Editor {
   explicit Editor(const Schema& schema)
       : nodes_(schema.nodes().begin(), schema.nodes().end()), root_(schema.root()) {
     // As in Confluent, a short name means the outermost record that has it.
-    std::vector<Definition> definitions = *outline(schema, References::named);
-    std::ranges::stable_sort(definitions, {}, &Definition::depth);
+    const std::vector<Definition> definitions = *outline(schema, References::named);
     for (const Definition& definition : definitions) {
-      Node& node = nodes_[definition.node];
+      const Node& node = nodes_[definition.node];
       if (node.type != Type::record) continue;
-      records_.try_emplace(node.short_name(), &node);
-      records_.try_emplace(node.name, &node);
+      for (const std::string_view name : {node.short_name(), std::string_view(node.name)}) {
+        Definition& known = records_.try_emplace(name, definition).first->second;
+        if (definition.depth < known.depth) known = definition;
+      }
     }
   }
 
@@ -121,7 +122,7 @@ class Editor {
     const bool is_record = entity.type == EntityType::record;
     const auto found = records_.find(is_record ? path : namespace_of(path));
     if (found == records_.end()) return nullptr;
-    Node& record = *found->second;
+    Node& record = nodes_[found->second.node];
     if (is_record) return &record.properties;
     const auto position = record.find_field(short_name_of(path));
     return position ? &record.fields[*position].properties : nullptr;
@@ -129,7 +130,7 @@ class Editor {
 
   std::vector<Node> nodes_;
   NodeId root_;
-  std::unordered_map<std::string_view, Node*> records_;
+  std::unordered_map<std::string_view, Definition> records_;
   std::unordered_map<json::Object*, Change> changes_;
 };
 

@@ -4,8 +4,11 @@ namespace tenet::avro {
 namespace {
 
 testing::AssertionResult refused(const std::string& text, std::string_view words,
-                                 const ParseOptions& options = lenient, const Texts& references = {}) {
-  return fails_with(try_parse(text, options, references), Code::invalid_schema, words) << "\n" << excerpt(text);
+                                 const ParseOptions& options = lenient,
+                                 const Texts& references = {}) {
+  return fails_with(try_parse(text, options, references), Code::invalid_schema, words)
+         << "\n"
+         << excerpt(text);
 }
 
 TEST(AvroParse, NamesTheCauseAndThePlace) {
@@ -31,7 +34,8 @@ TEST(AvroParse, NamesTheCauseAndThePlace) {
       {record("R", field("1a", "'int'")), "Invalid field name '1a'"},
       {record("R", field("a", "'int'", ",'order':'up'")), "\"order\" must be"},
       {record("R", field("a", "'int'") + "," + field("a", "'long'")), "field 'a' twice"},
-      {record("n.R", field("a", array_of("'X'"))), "Undefined type 'n.X', in field 'a' of record 'n.R'"},
+      {record("n.R", field("a", array_of("'X'"))),
+       "Undefined type 'n.X', in field 'a' of record 'n.R'"},
       {record("R", field("a", record("R"))), "defined again inside itself"},
       {enumeration("E", "'A','A'"), "symbol 'A' twice"},
       {enumeration("E", "1"), "must be strings"},
@@ -48,7 +52,8 @@ TEST(AvroParse, NamesTheCauseAndThePlace) {
 }
 
 TEST(AvroParse, OnlyNewSchemasNeedPlainNamesAndFittingDefaults) {
-  const std::string point = record("P", field("x", "'int'") + "," + field("y", "'int'", ",'default':0"));
+  const std::string point =
+      record("P", field("x", "'int'") + "," + field("y", "'int'", ",'default':0"));
   for (const std::string& text :
        {record("Größe"), record("my-team.R"), record("a..R"), record("R", "", ",'aliases':['a-b']"),
         with_default("'string'", "null"), with_default("'int'", "2147483648"),
@@ -59,8 +64,9 @@ TEST(AvroParse, OnlyNewSchemasNeedPlainNamesAndFittingDefaults) {
     EXPECT_TRUE(refused(text, "", strict));
     EXPECT_TRUE(try_parse(text, lenient)) << text;
   }
-  EXPECT_TRUE(refused(with_default("'int'", "'1'"),
-                      "Invalid default: \"1\" does not fit the type int, in field 'f' of record 'R'", strict));
+  EXPECT_TRUE(refused(
+      with_default("'int'", "'1'"),
+      "Invalid default: \"1\" does not fit the type int, in field 'f' of record 'R'", strict));
   for (const std::string& text :
        {with_default("['null','int']", "5"), with_default(enumeration("E", "'A'"), "'other'"),
         with_default(fixed("F", 2), "''"), with_default(point, "{'x':1,'extra':2}"),
@@ -87,11 +93,15 @@ TEST(AvroParse, EnforcesEachLimitExactly) {
     options.limits.*limit = value;
     return options;
   };
-  const std::string text = record("R", field("a", enumeration("E", "'A','B'")) + "," + field("b", "['null','int']"));
+  const std::string text =
+      record("R", field("a", enumeration("E", "'A','B'")) + "," + field("b", "['null','int']"));
   const std::vector<std::tuple<size_t Limits::*, size_t, std::string>> cases = {
-      {&Limits::schema_bytes, text.size(), "max-schema-bytes"}, {&Limits::json_depth, 5, "max-json-depth"},
-      {&Limits::named_types, 2, "max-named-types"}, {&Limits::fields, 2, "max-fields"},
-      {&Limits::union_branches, 2, "max-union-branches"}, {&Limits::enum_symbols, 2, "max-enum-symbols"}};
+      {&Limits::schema_bytes, text.size(), "max-schema-bytes"},
+      {&Limits::json_depth, 5, "max-json-depth"},
+      {&Limits::named_types, 2, "max-named-types"},
+      {&Limits::fields, 2, "max-fields"},
+      {&Limits::union_branches, 2, "max-union-branches"},
+      {&Limits::enum_symbols, 2, "max-enum-symbols"}};
   for (const auto& [limit, needed, setting] : cases) {
     EXPECT_TRUE(try_parse(text, limited(limit, needed))) << setting;
     EXPECT_TRUE(refused(text, setting, limited(limit, needed - 1)));
@@ -99,7 +109,9 @@ TEST(AvroParse, EnforcesEachLimitExactly) {
 }
 
 TEST(AvroParse, RefusesChainsOfNamesThatWouldPrintTooDeep) {
-  const auto link = [](const std::string& i) { return record("T" + i, field("f", "'T" + successor(i) + "'")); };
+  const auto link = [](const std::string& i) {
+    return record("T" + i, field("f", "'T" + successor(i) + "'"));
+  };
   const std::string chain = "[" + list_of(9000, link) + "," + record("T9000") + "]";
   EXPECT_TRUE(refused(chain, "max-json-depth"));
   EXPECT_TRUE(refused("'T0'", "max-json-depth", lenient, {chain}));
@@ -107,13 +119,14 @@ TEST(AvroParse, RefusesChainsOfNamesThatWouldPrintTooDeep) {
 
 TEST(AvroParse, RefusesANamespaceThatWouldMultiplyTheSize) {
   const auto member = [](const std::string& i) { return field("f" + i, fixed("F" + i, 1)); };
-  EXPECT_TRUE(refused(record(std::string(1 << 20, 'n') + ".R", list_of(100, member)), "bytes in full names"));
+  EXPECT_TRUE(refused(record(std::string(1 << 20, 'n') + ".R", list_of(100, member)),
+                      "bytes in full names"));
 }
 
 TEST(AvroParse, DefaultsThatBranchAtEveryLevelAreNotExponential) {
   const std::string next = field("n", "['A','B']");
   std::string value = "0";
-  for (int i = 0; i < 200; ++i) value = "{'n':" + value + "}";
+  for (int i = 0; i < 200; ++i) value.insert(0, "{'n':").append("}");
   EXPECT_TRUE(refused(with_default("[" + record("A", next) + "," + record("B", next) + "]", value),
                       "Invalid default", strict));
 }

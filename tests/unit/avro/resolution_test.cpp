@@ -8,7 +8,8 @@ namespace {
 
 using namespace std::string_literals;
 
-Result<Incompatibilities> try_check(const Schema& reader, const Schema& writer, const CheckOptions& options = {}) {
+Result<Incompatibilities> try_check(const Schema& reader, const Schema& writer,
+                                    const CheckOptions& options = {}) {
   Budget budget(Limits().check_steps);
   return check(reader, writer, options, budget);
 }
@@ -35,7 +36,8 @@ struct Case {
 
 void expect_reasons(const std::vector<Case>& cases) {
   for (const Case& one : cases) {
-    EXPECT_EQ(reasons(one.reader, one.writer), one.expected) << one.reader << " from " << one.writer;
+    EXPECT_EQ(reasons(one.reader, one.writer), one.expected)
+        << one.reader << " from " << one.writer;
   }
 }
 
@@ -44,7 +46,8 @@ std::string logical(const std::string& type, const std::string& name) {
 }
 
 std::string decimal(int precision, int scale) {
-  return fmt::format("{{'type':'bytes','logicalType':'decimal','precision':{},'scale':{}}}", precision, scale);
+  return fmt::format("{{'type':'bytes','logicalType':'decimal','precision':{},'scale':{}}}",
+                     precision, scale);
 }
 
 TEST(AvroCheck, AllowsExactlyTheSpecifiedPromotions) {
@@ -52,7 +55,8 @@ TEST(AvroCheck, AllowsExactlyTheSpecifiedPromotions) {
   Texts allowed;
   for (const std::string& from : types) {
     for (const std::string& to : types) {
-      if (from != to && reasons("'" + to + "'", "'" + from + "'").empty()) allowed.push_back(from + ">" + to);
+      if (from != to && reasons("'" + to + "'", "'" + from + "'").empty())
+        allowed.push_back(fmt::format("{}>{}", from, to));
     }
   }
   EXPECT_EQ(allowed, (Texts{"int>long", "int>float", "int>double", "long>float", "long>double",
@@ -64,8 +68,11 @@ TEST(AvroCheck, GivesConfluentsKindsPathsAndDetails) {
   const std::string narrowed = " reader type: INT not compatible with writer type: LONG";
   expect_reasons({
       {"'int'", "'long'", {"TYPE_MISMATCH /" + narrowed}},
-      {array_of(map_of("'int'")), array_of(map_of("'long'")), {"TYPE_MISMATCH /items/values" + narrowed}},
-      {record("S", field("b", "'int'") + "," + a), record("n.R", field("a", "'long'")),
+      {array_of(map_of("'int'")),
+       array_of(map_of("'long'")),
+       {"TYPE_MISMATCH /items/values" + narrowed}},
+      {record("S", field("b", "'int'") + "," + a),
+       record("n.R", field("a", "'long'")),
        {"NAME_MISMATCH /name expected: n.R", "READER_FIELD_MISSING_DEFAULT_VALUE /fields/0 b",
         "TYPE_MISMATCH /fields/1/type" + narrowed}},
       {record("m.R"), record("n.R", a), {}},
@@ -74,16 +81,20 @@ TEST(AvroCheck, GivesConfluentsKindsPathsAndDetails) {
       {record("n.S", "", ",'aliases':['.R']"), record("R"), {"NAME_MISMATCH /name expected: R"}},
       {record("R", field("b", "'long'", ",'aliases':['a','b']")), record("R", a), {}},
       {record("R", field("a", "'int'", ",'aliases':['a']")), record("R", a), {}},
-      {record("R", field("e", enumeration("E", "'A'", ",'default':'A'"))), record("R"),
+      {record("R", field("e", enumeration("E", "'A'", ",'default':'A'"))),
+       record("R"),
        {"TYPE_MISMATCH /fields/0/type reader type: ENUM not compatible with writer type: RECORD"}},
-      {enumeration("E", "'B'"), enumeration("E", "'C','B','A'"), {"MISSING_ENUM_SYMBOLS /symbols [A, C]"}},
+      {enumeration("E", "'B'"),
+       enumeration("E", "'C','B','A'"),
+       {"MISSING_ENUM_SYMBOLS /symbols [A, C]"}},
       {enumeration("E", "'B'", ",'default':'B'"), enumeration("E", "'A'"), {}},
       {fixed("F", 2), fixed("F", 3), {"FIXED_SIZE_MISMATCH /size expected: 3, found: 2"}},
       {"['null','long']", "'int'", {}},
       {"['null']", "'int'", {"MISSING_UNION_BRANCH / reader union lacking writer type: INT"}},
       {"'int'", "['int','long']", {"TYPE_MISMATCH /1" + narrowed}},
       {"'int'", "[]", {}},
-      {"[" + record("R", a) + ",'null']", "['null'," + record("R") + "]",
+      {"[" + record("R", a) + ",'null']",
+       "['null'," + record("R") + "]",
        {"MISSING_UNION_BRANCH /1 reader union lacking writer type: RECORD"}},
       {"[" + record("m.R", a) + "," + record("n.R") + "]", record("m.R"), {}},
       {"[" + fixed("R", 1) + "," + record("S", "", ",'aliases':['R']") + "]", record("R"), {}},
@@ -92,15 +103,18 @@ TEST(AvroCheck, GivesConfluentsKindsPathsAndDetails) {
 
 TEST(AvroCheck, BlamesARecursiveTypeOnlyWhereItChanged) {
   const std::string next = field("next", "['null','List']");
-  expect_reasons({{record("List", next + "," + field("a", "'int'")), record("List", next),
+  expect_reasons({{record("List", next + "," + field("a", "'int'")),
+                   record("List", next),
                    {"READER_FIELD_MISSING_DEFAULT_VALUE /fields/1 a"}}});
 }
 
 TEST(AvroCheck, GivesTheTruePathOfATypeFirstMetInAUnion) {
   const auto make = [](int size) {
-    return record("R", field("a", "[" + fixed("F", size) + "]") + "," + field("b", "'F'") + "," + field("c", "'F'"));
+    return record("R", field("a", "[" + fixed("F", size) + "]") + "," + field("b", "'F'") + "," +
+                           field("c", "'F'"));
   };
-  expect_reasons({{make(1), make(2),
+  expect_reasons({{make(1),
+                   make(2),
                    {"MISSING_UNION_BRANCH /fields/0/type/0 reader union lacking writer type: FIXED",
                     "FIXED_SIZE_MISMATCH /fields/1/type/size expected: 2, found: 1"}}});
 }
@@ -111,19 +125,35 @@ TEST(AvroCheck, RefusesWhatWouldChangeAValue) {
   const std::string unit = "/logicalType expected: timestamp-millis, found: timestamp-micros";
   const std::string two = field("a", "'int'") + "," + field("b", "'int'");
   expect_reasons({
-      {decimal(9, 4), decimal(9, 2), {"DECIMAL_SCALE_CHANGED /scale expected: decimal(9, 2), found: decimal(9, 4)"}},
-      {decimal(8, 2), decimal(9, 2), {"DECIMAL_PRECISION_NARROWED /precision expected: decimal(9, 2), found: decimal(8, 2)"}},
-      {fixed("F", 4, ",'logicalType':'decimal','precision':9"), fixed("F", 4, ",'logicalType':'decimal','precision':9,'scale':1"),
+      {decimal(9, 4),
+       decimal(9, 2),
+       {"DECIMAL_SCALE_CHANGED /scale expected: decimal(9, 2), found: decimal(9, 4)"}},
+      {decimal(8, 2),
+       decimal(9, 2),
+       {"DECIMAL_PRECISION_NARROWED /precision expected: decimal(9, 2), found: decimal(8, 2)"}},
+      {fixed("F", 4, ",'logicalType':'decimal','precision':9"),
+       fixed("F", 4, ",'logicalType':'decimal','precision':9,'scale':1"),
        {"DECIMAL_SCALE_CHANGED /scale expected: decimal(9, 1), found: decimal(9, 0)"}},
       {micros, millis, {"TIME_UNIT_CHANGED " + unit}},
-      {"['null'," + array_of(map_of(micros)) + "]", "[" + array_of(map_of(millis)) + "]", {"TIME_UNIT_CHANGED /1/items/values" + unit}},
+      {"['null'," + array_of(map_of(micros)) + "]",
+       "[" + array_of(map_of(millis)) + "]",
+       {"TIME_UNIT_CHANGED /1/items/values" + unit}},
       {"['double'," + micros + "]", millis, {"TIME_UNIT_CHANGED /1" + unit}},
-      {logical("long", "time-micros"), logical("int", "time-millis"),
+      {logical("long", "time-micros"),
+       logical("int", "time-millis"),
        {"TIME_UNIT_CHANGED /logicalType expected: time-millis, found: time-micros"}},
-      {millis, logical("int", "date"), {"LOGICAL_TYPE_CHANGED /logicalType expected: date, found: timestamp-millis"}},
-      {with_default(enumeration("E", "'A'"), "'B'"), record("R"), {"READER_FIELD_INVALID_DEFAULT_VALUE /fields/0/default f"}},
-      {with_default("'R'", "{}"), record("R"), {"READER_FIELD_INVALID_DEFAULT_VALUE /fields/0/default f"}},
-      {record("R", field("a", "'int'", ",'aliases':['b']")), record("R", two), {"AMBIGUOUS_FIELD_ALIAS /fields/0/aliases a"}},
+      {millis,
+       logical("int", "date"),
+       {"LOGICAL_TYPE_CHANGED /logicalType expected: date, found: timestamp-millis"}},
+      {with_default(enumeration("E", "'A'"), "'B'"),
+       record("R"),
+       {"READER_FIELD_INVALID_DEFAULT_VALUE /fields/0/default f"}},
+      {with_default("'R'", "{}"),
+       record("R"),
+       {"READER_FIELD_INVALID_DEFAULT_VALUE /fields/0/default f"}},
+      {record("R", field("a", "'int'", ",'aliases':['b']")),
+       record("R", two),
+       {"AMBIGUOUS_FIELD_ALIAS /fields/0/aliases a"}},
       {decimal(10, 2), decimal(9, 2), {}},
       {millis, "'int'", {}},
       {"'long'", millis, {}},
@@ -135,7 +165,8 @@ TEST(AvroCheck, RefusesWhatWouldChangeAValue) {
 TEST(AvroCheck, CallsTheSidesNewAndOld) {
   const Schema narrow = schema_of("'int'");
   const Schema wide = schema_of("'long'");
-  EXPECT_EQ(must(try_check(narrow, wide)).at(0).message, "At path '/', the new schema reads int, but the old schema writes long");
+  EXPECT_EQ(must(try_check(narrow, wide)).at(0).message,
+            "At path '/', the new schema reads int, but the old schema writes long");
   EXPECT_EQ(must(try_check(narrow, wide, {Direction::forward})).at(0).message,
             "At path '/', the old schema reads int, but the new schema writes long");
 }
@@ -143,13 +174,17 @@ TEST(AvroCheck, CallsTheSidesNewAndOld) {
 // Each of these would use up the budget if its cost were quadratic or exponential.
 TEST(AvroCheck, TypesAtTheLimitsFitTheBudget) {
   const auto fields = [](const std::string& type, const std::string& prefix) {
-    return record("R", list_of(20'000, [&](const std::string& i) { return field(prefix + i, type, ",'aliases':['a" + i + "']"); }));
+    return record("R", list_of(20'000, [&](const std::string& i) {
+                    return field(prefix + i, type, ",'aliases':['a" + i + "']");
+                  }));
   };
   const auto branches = [](const std::string& space) {
-    return "[" + list_of(10'000, [&](const std::string& i) { return record(space + i + ".R"); }) + "]";
+    return "[" + list_of(10'000, [&](const std::string& i) { return record(space + i + ".R"); }) +
+           "]";
   };
   const auto symbols = [](const std::string& first) {
-    return enumeration("E", first + list_of(99'999, [](const std::string& i) { return "'S" + i + "'"; }));
+    return enumeration(
+        "E", first + list_of(99'999, [](const std::string& i) { return "'S" + i + "'"; }));
   };
   EXPECT_EQ(reasons(fields("'long'", "b"), fields("'int'", "a")), Texts());
   EXPECT_EQ(reasons(fields("'int'", "a"), fields("'long'", "a")).size(), max_incompatibilities);
@@ -169,7 +204,8 @@ std::string doubling_chain(int length, const std::string& leaf, const std::strin
 
 TEST(AvroCheck, LongChainsOfSharedTypesNeedNeitherStackNorTime) {
   const auto make = [](const std::string& leaf, bool reader) {
-    const std::string all = field(reader ? "unread" : "other", doubling_chain(9999, field("x", leaf)), ",'default':{'x':0}");
+    const std::string all = field(reader ? "unread" : "other",
+                                  doubling_chain(9999, field("x", leaf)), ",'default':{'x':0}");
     return record("R", all + "," + field("last", "'T9999'"));
   };
   EXPECT_EQ(reasons(make("'long'", true), make("'int'", false)), Texts());
@@ -177,23 +213,36 @@ TEST(AvroCheck, LongChainsOfSharedTypesNeedNeitherStackNorTime) {
 }
 
 TEST(AvroCheck, RunningOutOfBudgetIsAnErrorAndNotAVerdict) {
-  const Schema reader = schema_of(record("R", field("all", doubling_chain(60, "", ",'default':{}"), ",'default':{}") + "," +
-                                                  field("last", "'T60'", ",'default':{}")));
+  const Schema reader =
+      schema_of(record("R", field("all", doubling_chain(60, "", ",'default':{}"), ",'default':{}") +
+                                "," + field("last", "'T60'", ",'default':{}")));
   Budget budget(100'000);
-  EXPECT_TRUE(fails_with(check(reader, schema_of(record("R")), {}, budget), Code::invalid_schema, "max-check-steps"));
-  EXPECT_TRUE(fails_with(try_check(schema_of(with_default(fixed("F", 2'000'000'000), "''")), schema_of(record("R"))),
-                         Code::invalid_schema, "max-check-steps"));
+  EXPECT_TRUE(fails_with(check(reader, schema_of(record("R")), {}, budget), Code::invalid_schema,
+                         "max-check-steps"));
+  EXPECT_TRUE(fails_with(
+      try_check(schema_of(with_default(fixed("F", 2'000'000'000), "''")), schema_of(record("R"))),
+      Code::invalid_schema, "max-check-steps"));
 }
 
 TEST(AvroPlan, StoresDefaultsAsAvroBinary) {
-  const std::string point = record("P", field("x", "'int'") + "," + field("y", "'int'", ",'default':2"));
+  const std::string point =
+      record("P", field("x", "'int'") + "," + field("y", "'int'", ",'default':2"));
   const std::vector<std::array<std::string, 3>> cases = {
-      {"'null'", "null", ""}, {"'boolean'", "true", "\1"}, {"'int'", "-65", "\x81\1"}, {"'long'", "1.0", "\2"},
-      {"'float'", "1", "\0\0\x80\x3F"s}, {"'double'", "'-Infinity'", "\0\0\0\0\0\0\xF0\xFF"s},
-      {"'string'", "'ÿ'", "\4\xC3\xBF"}, {"'bytes'", "'ÿ'", "\2\xFF"}, {fixed("F", 2), "'a'", "a\0"s},
-      {enumeration("E", "'A','B'"), "'B'", "\2"}, {array_of("'int'"), "[1,2]", "\4\2\4\0"s},
-      {array_of("'int'"), "[]", "\0"s}, {map_of("'int'"), "{'k':1}", "\2\2k\2\0"s},
-      {"['null','int']", "3", "\2\6"}, {point, "{'x':1}", "\2\4"}};
+      {"'null'", "null", ""},
+      {"'boolean'", "true", "\1"},
+      {"'int'", "-65", "\x81\1"},
+      {"'long'", "1.0", "\2"},
+      {"'float'", "1", "\0\0\x80\x3F"s},
+      {"'double'", "'-Infinity'", "\0\0\0\0\0\0\xF0\xFF"s},
+      {"'string'", "'ÿ'", "\4\xC3\xBF"},
+      {"'bytes'", "'ÿ'", "\2\xFF"},
+      {fixed("F", 2), "'a'", "a\0"s},
+      {enumeration("E", "'A','B'"), "'B'", "\2"},
+      {array_of("'int'"), "[1,2]", "\4\2\4\0"s},
+      {array_of("'int'"), "[]", "\0"s},
+      {map_of("'int'"), "{'k':1}", "\2\2k\2\0"s},
+      {"['null','int']", "3", "\2\6"},
+      {point, "{'x':1}", "\2\4"}};
   for (const auto& [type, value, bytes] : cases) {
     const Plan plan = plan_of(record("R"), with_default(type, value));
     const Step& step = plan.steps[plan.fields(plan.steps[plan.root])[0].step];
@@ -205,7 +254,8 @@ TEST(AvroPlan, StoresDefaultsAsAvroBinary) {
 TEST(AvroPlan, MapsFieldsSymbolsAndBranches) {
   const std::string a = field("a", "'int'");
   const std::string b = field("b", "'int'");
-  const Plan swapped = plan_of(record("R", a + "," + b), record("R", field("b", "'double'") + "," + a));
+  const Plan swapped =
+      plan_of(record("R", a + "," + b), record("R", field("b", "'double'") + "," + a));
   const auto fields = swapped.fields(swapped.steps[swapped.root]);
   EXPECT_FALSE(swapped.steps[swapped.root].in_order);
   EXPECT_EQ(fields[0].writer_field, 1U);
@@ -215,7 +265,8 @@ TEST(AvroPlan, MapsFieldsSymbolsAndBranches) {
   EXPECT_TRUE(skipping.steps[skipping.root].in_order);
 
   const Plan enums = plan_of(enumeration("E", "'A','B','C'"), enumeration("E", "'C','A'"));
-  EXPECT_TRUE(std::ranges::equal(enums.symbols(enums.steps[enums.root]), std::array{1U, absent, 0U}));
+  EXPECT_TRUE(
+      std::ranges::equal(enums.symbols(enums.steps[enums.root]), std::array{1U, absent, 0U}));
 
   const Plan unions = plan_of("['int','long','null']", "['double','long']");
   const auto branches = unions.branches(unions.steps[unions.root]);
@@ -225,7 +276,8 @@ TEST(AvroPlan, MapsFieldsSymbolsAndBranches) {
 }
 
 TEST(AvroPlan, ABranchThatReadsOnlySomeValuesIsStillTaken) {
-  const Plan plan = plan_of(enumeration("n.E", "'A','B'"), "[" + enumeration("m.E", "'B'") + "," + enumeration("n.E", "'A'") + "]");
+  const Plan plan = plan_of(enumeration("n.E", "'A','B'"), "[" + enumeration("m.E", "'B'") + "," +
+                                                               enumeration("n.E", "'A'") + "]");
   const Step& root = plan.steps[plan.root];
   EXPECT_TRUE(root.unreadable);
   EXPECT_EQ(root.index, 1U);
@@ -248,12 +300,16 @@ class RandomSchema {
       default: break;
     }
     const std::string name = new_name("R");
-    return record(name, list_of(static_cast<int>(pick(4)), [&](const std::string& i) { return field("f" + i, type(depth + 1), ",'z':1.50,'a':0"); }));
+    return record(name, list_of(static_cast<int>(pick(4)), [&](const std::string& i) {
+                    return field("f" + i, type(depth + 1), ",'z':1.50,'a':0");
+                  }));
   }
 
  private:
   size_t pick(size_t count) { return random_() % count; }
-  std::string new_name(const std::string& kind) { return names_.emplace_back(fmt::format("n{}.{}", names_.size(), kind)); }
+  std::string new_name(const std::string& kind) {
+    return names_.emplace_back(fmt::format("n{}.{}", names_.size(), kind));
+  }
 
   std::mt19937 random_;
   Texts names_;
