@@ -43,6 +43,12 @@ Status read_tags(const json::Value& body, std::string_view key, std::vector<Enti
 Result<SchemaRequest> SchemaRequest::from_json(json::Value body) {
   SchemaRequest request;
   TENET_TRY(read(body, request.content.attributes));
+  // Unlike a level or a mode, Confluent takes the type only in capitals.
+  const std::string type(name_of(request.content.attributes.format));
+  if (const json::Value* given = body.find("schemaType");
+      given && !given->is_null() && *given != type) {
+    return fail(Code::invalid_schema, "Field /schemaType: write it as {}", type);
+  }
   // The text is most of the request, so it is moved rather than copied.
   if (json::Value* text = body.find("schema"); text != nullptr && text->if_string() != nullptr) {
     request.content.text = std::move(*text->if_string());

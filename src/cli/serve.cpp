@@ -78,7 +78,7 @@ void declare(Options& options, server::Settings& settings, LogLevel& log_level) 
   add_listen(options, settings.http);
   options.add_text("data", "DIR", settings.data_folder, "The folder of the store");
   options.add_number("threads", settings.http.threads, 256, "Threads that answer requests");
-  options.add_switch("allow-anonymous", settings.allow_anonymous,
+  options.add_switch("allow-anonymous", settings.http.beyond_loopback,
                      "Serve beyond loopback, to anyone who can connect");
   options.add_list("allowed-hosts", "HOST", settings.allowed_hosts,
                    "Names besides loopback ones that clients may call this registry by");

@@ -27,13 +27,13 @@ class RequestReader::Parser final : public beast::basic_parser<true> {
   Parser(Request& request, const Limits& limits) : request_(request), limits_(limits) {
     header_limit(static_cast<uint32_t>(limits.header_bytes));
     body_limit(limits.request_bytes);
-    eager(true);
   }
   ~Parser() override {
     if (charged_bytes_ > 0) large_body_bytes -= charged_bytes_;
   }
 
   int version = 11;
+  size_t header_bytes = 0;  // Beast limits the request line and the headers each on its own.
   bool wants_continue = false;
 
  private:
@@ -114,7 +114,11 @@ RequestReader::Progress RequestReader::parse() {
   Parser& parser = **parser_;
   ErrorCode error;
   while (has_bytes() && !parser.is_done() && !error) {
-    begin_ += parser.put(boost::asio::buffer(&buffer_[begin_], end_ - begin_), error);
+    const bool in_header = !parser.is_header_done();
+    const size_t used = parser.put(boost::asio::buffer(&buffer_[begin_], end_ - begin_), error);
+    begin_ += used;
+    if (in_header) parser.header_bytes += used;
+    if (parser.header_bytes > limits_.header_bytes) error = beast::error::header_limit;
   }
   if (!error && parser.is_done()) return Progress::complete;
 

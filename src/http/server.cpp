@@ -27,7 +27,7 @@ class LoopServer final : public Server {
         pause_(loops_[0]->executor()) {}
   ~LoopServer() override { stop({}); }
 
-  void take_port() {
+  Status take_port() {
     tcp::resolver resolver(acceptor_.get_executor());
     const auto found = resolver.resolve(options_.host, std::to_string(options_.port),
                                         tcp::resolver::numeric_service);
@@ -35,10 +35,14 @@ class LoopServer final : public Server {
     const auto v4 = std::ranges::find_if(
         found, [](const auto& entry) { return entry.endpoint().address().is_v4(); });
     const tcp::endpoint wanted = *(v4 != found.end() ? v4 : found.begin());
+    if (!wanted.address().is_loopback() && !options_.beyond_loopback) {
+      return fail(Code::forbidden, "{} is not a loopback address", options_.host);
+    }
     acceptor_.open(wanted.protocol());
     acceptor_.set_option(tcp::acceptor::reuse_address(true));
     acceptor_.bind(wanted);
     endpoint_ = acceptor_.local_endpoint();
+    return {};
   }
 
   [[nodiscard]] std::string url() const override {
@@ -112,7 +116,7 @@ class LoopServer final : public Server {
 Result<std::unique_ptr<Server>> Server::bind(const ServerOptions& options) {
   try {
     auto server = std::make_unique<LoopServer>(options);
-    server->take_port();
+    TENET_TRY(server->take_port());
     return server;
   } catch (const boost::system::system_error& error) {
     return cannot_listen(options, error.code());

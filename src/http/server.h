@@ -12,6 +12,7 @@ namespace tenet::http {
 struct ServerOptions {
   std::string host;
   uint16_t port = 0;
+  bool beyond_loopback = false;  // Otherwise any other address is Code::forbidden.
   size_t threads = 1;
   Limits limits;
   // For a connection between requests; and for one that is sending a request or taking a reply.

@@ -1,6 +1,7 @@
 #include "schema/parsed_schema.h"
 
 #include "avro/avro.h"
+#include "jsonschema/jsonschema.h"
 
 namespace tenet {
 namespace {
@@ -69,7 +70,8 @@ Result<std::shared_ptr<const ParsedSchema>> share(Result<Schema> parsed) {
 Result<std::shared_ptr<const ParsedSchema>> ParsedSchema::parse(Format format, const Source& source,
                                                                 const ParseOptions& options) {
   if (format == Format::avro) return share(avro::parse(source, options));
-  return fail(Code::invalid_schema, "this build reads only Avro");
+  if (format == Format::json) return share(jsonschema::parse(source, options));
+  return fail(Code::invalid_schema, "this build does not read Protobuf");
 }
 
 }  // namespace tenet

@@ -8,7 +8,17 @@
 namespace tenet::server {
 namespace {
 
-constexpr std::chrono::seconds shutdown_grace(10);
+// Well within the ten seconds that container runtimes allow before they kill.
+constexpr std::chrono::seconds shutdown_grace(5);
+
+Error explain_exposure(Error error) {
+  if (error.code == Code::forbidden) {
+    error.message +=
+        ", so anyone who can reach it could read and change every schema. Pass --allow-anonymous "
+        "if that is what you want";
+  }
+  return error;
+}
 
 // What one I/O thread keeps between requests.
 class Dispatcher final : public http::Handler {
@@ -34,13 +44,7 @@ Server::Server() = default;
 
 Result<std::unique_ptr<Server>> Server::start(const Settings& settings) {
   std::unique_ptr<Server> server(new Server());
-  TENET_ASSIGN(server->http_, http::Server::bind(settings.http));
-  if (!server->http_->is_loopback() && !settings.allow_anonymous) {
-    return fail(Code::forbidden,
-                "Anyone who can reach {} could read and change every schema. Listen on a loopback "
-                "address, or pass --allow-anonymous if that is what you want",
-                server->url());
-  }
+  TENET_ASSIGN(server->http_, http::Server::bind(settings.http).map_error(explain_exposure));
   TENET_ASSIGN(server->log_, store::open_sqlite_log(settings.data_folder));
   TENET_ASSIGN(registry::State state, server->log_->load());
   spdlog::info("Opened {}: {} subjects, {} versions", settings.data_folder, state.subjects.size(),

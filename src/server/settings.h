@@ -12,7 +12,6 @@ namespace tenet::server {
 struct Settings {
   http::ServerOptions http{.host = "127.0.0.1", .port = 8081};
   std::string data_folder = "./tenet-data";
-  bool allow_anonymous = false;
   std::vector<std::string> allowed_hosts;
   std::vector<std::string> allowed_origins;
   registry::Rules rules;
