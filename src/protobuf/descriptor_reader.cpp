@@ -1,0 +1,282 @@
+#include "protobuf/descriptor_reader.h"
+
+#include <algorithm>
+#include <cctype>
+#include <unordered_map>
+
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/wire_format_lite.h>
+#include <openssl/evp.h>
+
+#include "protobuf/cursor.h"
+#include "protobuf/library.h"
+#include "protobuf/option_codec.h"
+#include "protobuf/options.h"
+#include "protobuf/printer.h"
+
+namespace tenet::protobuf {
+namespace {
+
+using FieldProto = gp::FieldDescriptorProto;
+
+Failure invalid(std::string_view cause) {
+  return fail(Code::invalid_schema, "Invalid base64 FileDescriptorProto: {}", cause);
+}
+
+// Counts declarations in the raw bytes, since two bytes can stand for an empty message that takes
+// hundreds once parsed. Damage is left for the parser to find.
+class Census {
+ public:
+  explicit Census(const Limits& limits) : limits_(limits), records_(limits.schema_bytes / 8) {}
+
+  enum class Part { file, message, enumeration, service };
+
+  Status count(std::string_view bytes, Part part, size_t depth) {
+    if (part == Part::message && depth > limits_.message_depth) {
+      return over_limit("nested messages", limits_.message_depth, "max-message-depth");
+    }
+    if (part != Part::file && ++types_ > limits_.named_types) {
+      return over_limit("messages and enums", limits_.named_types, "max-named-types");
+    }
+    gp::io::CodedInputStream input(reinterpret_cast<const uint8_t*>(bytes.data()),
+                                   static_cast<int>(bytes.size()));
+    while (const uint32_t tag = input.ReadTag()) {
+      // Each declaration takes more than eight bytes of text.
+      if (!records_.spend()) return text_too_long(limits_);
+      uint32_t size = 0;
+      if (WireFormat::GetTagWireType(tag) != WireFormat::WIRETYPE_LENGTH_DELIMITED) {
+        if (!WireFormat::SkipField(&input, tag)) break;
+        continue;
+      }
+      if (!input.ReadVarint32(&size)) break;
+      const std::string_view content = bytes.substr(input.CurrentPosition(), size);
+      if (!input.Skip(static_cast<int>(size))) break;
+      if (const auto inner = nested_part(part, WireFormat::GetTagFieldNumber(tag))) {
+        TENET_TRY(count(content, *inner, depth + 1));
+      }
+    }
+    return {};
+  }
+
+ private:
+  using WireFormat = gp::internal::WireFormatLite;
+
+  static std::optional<Part> nested_part(Part outer, int number) {
+    if (outer == Part::file) {
+      if (number == gp::FileDescriptorProto::kMessageTypeFieldNumber) return Part::message;
+      if (number == gp::FileDescriptorProto::kEnumTypeFieldNumber) return Part::enumeration;
+      if (number == gp::FileDescriptorProto::kServiceFieldNumber) return Part::service;
+    } else if (outer == Part::message) {
+      if (number == gp::DescriptorProto::kNestedTypeFieldNumber) return Part::message;
+      if (number == gp::DescriptorProto::kEnumTypeFieldNumber) return Part::enumeration;
+    }
+    return std::nullopt;
+  }
+
+  const Limits& limits_;
+  Budget records_;
+  size_t types_ = 0;
+};
+
+Ranges single(int64_t first, int64_t last) {
+  return {{Range{first, first == last ? std::nullopt : std::optional(last)}}};
+}
+
+class Converter {
+ public:
+  // Confluent quirk: the descriptor of an editions file is read as proto2.
+  explicit Converter(const gp::FileDescriptorProto& proto) : proto3_(proto.syntax() == "proto3") {}
+
+  Result<File> convert(const gp::FileDescriptorProto& proto) {
+    File file;
+    if (proto3_) file.syntax = Syntax::proto3;
+    if (proto.syntax() == "proto2") file.syntax = Syntax::proto2;
+    if (!proto.package().empty()) file.package = word(proto.package());
+    add_imports(proto, file);
+    file.options = options_of(proto, OptionSite::file);
+    add_members(proto, proto.message_type(), file);
+    for (const auto& service : proto.service()) {
+      Service& added = file.services.emplace_back(
+          Service{word(service.name()), options_of(service, OptionSite::service)});
+      for (const auto& rpc : service.method()) {
+        added.rpcs.push_back({word(rpc.name()),
+                              {word(rpc.input_type())},
+                              {word(rpc.output_type())},
+                              rpc.client_streaming(),
+                              rpc.server_streaming(),
+                              options_of(rpc, OptionSite::rpc)});
+      }
+    }
+    TENET_TRY(status_);
+    return file;
+  }
+
+ private:
+  void refuse(std::string_view cause) {
+    if (status_) status_ = invalid(cause);
+  }
+
+  // A name goes into the text as it is, so it must not be able to spell anything else.
+  std::string word(const std::string& name) {
+    if (!is_word(name)) refuse("a name is empty or holds a character that names may not have");
+    return name;
+  }
+
+  template <class Proto>
+  Options options_of(const Proto& proto, OptionSite site) {
+    if (!proto.has_options()) return {};
+    auto options = decode_options(site, proto.options().SerializePartialAsString());
+    if (options) return std::move(*options);
+    refuse("an option's value is damaged");
+    return {};
+  }
+
+  static void add_imports(const gp::FileDescriptorProto& proto, File& file) {
+    std::unordered_map<int, bool> is_public;
+    for (const int i : proto.weak_dependency()) is_public[i] = false;
+    for (const int i : proto.public_dependency()) is_public[i] = true;
+    for (int i = 0; i < proto.dependency_size(); ++i) {
+      const auto marked = is_public.find(i);
+      if (marked == is_public.end()) {
+        file.imports.push_back(proto.dependency(i));
+      } else if (marked->second) {
+        file.public_imports.push_back(proto.dependency(i));
+      }
+    }
+  }
+
+  template <class Proto>
+  void add_members(const Proto& proto, const gp::RepeatedPtrField<gp::DescriptorProto>& messages,
+                   Scope& scope) {
+    for (const auto& message : messages) scope.messages.push_back(to_message(message));
+    for (const auto& type : proto.enum_type()) scope.enums.push_back(to_enum(type));
+    std::unordered_map<std::string_view, size_t> blocks;
+    for (const FieldProto& field : proto.extension()) {
+      const auto [block, is_new] = blocks.emplace(field.extendee(), scope.extends.size());
+      if (is_new) scope.extends.push_back({{word(field.extendee())}});
+      scope.extends[block->second].fields.push_back(to_field(field));
+    }
+  }
+
+  // A message's range ends before `end`, and an enum's at it.
+  template <class Proto>
+  static std::vector<Ranges> reserved_of(const Proto& proto, int64_t past_last) {
+    std::vector<Ranges> reserved;
+    for (const auto& range : proto.reserved_range()) {
+      reserved.push_back(single(range.start(), range.end() - past_last));
+    }
+    for (const auto& name : proto.reserved_name()) reserved.push_back({{Range{.name = name}}});
+    return reserved;
+  }
+
+  Enum to_enum(const gp::EnumDescriptorProto& proto) {
+    Enum type{word(proto.name()), reserved_of(proto, 0),
+              options_of(proto, OptionSite::enumeration)};
+    for (const auto& value : proto.value()) {
+      type.constants.push_back(
+          {word(value.name()), value.number(), options_of(value, OptionSite::constant)});
+    }
+    return type;
+  }
+
+  Message to_message(const gp::DescriptorProto& proto) {
+    Message message;
+    message.name = word(proto.name());
+    message.options = options_of(proto, OptionSite::message);
+    message.reserved = reserved_of(proto, 1);
+    for (const auto& range : proto.extension_range()) {
+      message.extensions.push_back(single(range.start(), int64_t{range.end()} - 1));
+      message.extensions.back().options = options_of(range, OptionSite::range);
+    }
+    for (const auto& oneof : proto.oneof_decl()) {
+      message.oneofs.push_back({word(oneof.name()), options_of(oneof, OptionSite::oneof)});
+    }
+    for (const FieldProto& field : proto.field()) {
+      if (!field.has_oneof_index() || field.proto3_optional()) {
+        message.fields.push_back(to_field(field));
+      } else if (field.oneof_index() < 0 || field.oneof_index() >= proto.oneof_decl_size()) {
+        refuse("a field belongs to a oneof that does not exist");
+      } else {
+        message.oneofs[field.oneof_index()].fields.emplace_back(to_field(field)).label =
+            Label::none;
+      }
+    }
+    std::erase_if(message.oneofs, [](const Oneof& oneof) { return oneof.fields.empty(); });
+    add_members(proto, proto.nested_type(), message);
+    return message;
+  }
+
+  [[nodiscard]] Label label_of(const FieldProto& proto) const {
+    if (proto.proto3_optional()) return Label::optional;
+    if (proto.label() == FieldProto::LABEL_REPEATED) return Label::repeated;
+    if (proto3_) return Label::none;
+    return proto.label() == FieldProto::LABEL_REQUIRED ? Label::required : Label::optional;
+  }
+
+  // Confluent quirk: a group becomes an ordinary message field.
+  Field to_field(const FieldProto& proto) {
+    Field field{.label = label_of(proto),
+                .name = word(proto.name()),
+                .number = proto.number(),
+                .options = options_of(proto, OptionSite::field)};
+    const Scalar* scalar = find_scalar(proto.type());
+    field.type.text = proto.has_type_name() || scalar == nullptr ? word(proto.type_name())
+                                                                 : std::string(scalar->name);
+    if (proto.has_default_value() && !proto3_) {
+      Option& option = field.options.emplace_back(
+          Option{{"default"}, {Value::Kind::string, proto.default_value()}});
+      if (field.type.text == "bytes") option.as_bytes = unescape(proto.default_value());
+    }
+    if (proto.has_json_name()) {
+      field.options.push_back({{"json_name"}, {Value::Kind::string, proto.json_name()}});
+    }
+    settle_special_options(field);
+    return field;
+  }
+
+  std::string unescape(const std::string& escaped) {
+    const std::string literal = '"' + escaped + '"';
+    Cursor cursor(literal);
+    Result<Literal> read = cursor.string();
+    if (read && cursor.at_end()) return std::move(read->bytes);
+    refuse("the default of a bytes field is not escaped");
+    return {};
+  }
+
+  bool proto3_;
+  Status status_;
+};
+
+}  // namespace
+
+std::optional<std::string> decode_base64(std::string_view text) {
+  for (int i = 0; i < 2 && text.ends_with('='); ++i) text.remove_suffix(1);
+  const auto is_digit = [](unsigned char c) { return std::isalnum(c) || c == '+' || c == '/'; };
+  if (text.size() % 4 == 1 || !std::ranges::all_of(text, is_digit)) return std::nullopt;
+  std::string padded(text);
+  padded.resize((text.size() + 3) / 4 * 4, '=');
+  std::string bytes(padded.size(), '\0');
+  if (EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
+                      reinterpret_cast<const unsigned char*>(padded.data()),
+                      static_cast<int>(padded.size())) < 0) {
+    return std::nullopt;
+  }
+  bytes.resize(text.size() * 3 / 4);
+  return bytes;
+}
+
+Result<File> read_descriptor(std::string_view bytes, const Limits& limits) {
+  TENET_TRY(Census(limits).count(bytes, Census::Part::file, 0));
+  [[maybe_unused]] const Silence silence;
+  gp::io::CodedInputStream input(reinterpret_cast<const uint8_t*>(bytes.data()),
+                                 static_cast<int>(bytes.size()));
+  // Below the deepest message lie an enum, its constant, that one's options and their values.
+  input.SetRecursionLimit(static_cast<int>(limits.message_depth) + 8);
+  gp::FileDescriptorProto proto;
+  if (!proto.ParsePartialFromCodedStream(&input) || !input.ConsumedEntireMessage()) {
+    return invalid("the bytes are damaged, or this is no descriptor");
+  }
+  return Converter(proto).convert(proto);
+}
+
+}  // namespace tenet::protobuf
