@@ -4,6 +4,25 @@
 
 namespace tenet::cli {
 
+Exit dispatch(std::string_view parent, std::string_view description,
+              std::span<const Command> commands, Arguments arguments) {
+  const std::string_view name = arguments.empty() ? "" : arguments.front();
+  for (const Command& command : commands) {
+    if (command.name == name) return command.run(arguments.subspan(1));
+  }
+  const bool wants_help = name == "--help" || name == "-h" || name == "help";
+  FILE* to = wants_help ? stdout : stderr;
+  if (!wants_help && !name.empty())
+    fmt::print(to, "{}: there is no command '{}'\n\n", parent, name);
+  fmt::print(to, "{}\n\nUsage: {} COMMAND [OPTIONS]\n\nCommands:\n", description, parent);
+  for (const Command& command : commands) {
+    fmt::print(to, "  {:<14}{}\n", command.name, command.summary);
+  }
+  fmt::print(to, "\n`{} COMMAND --help` explains a command; `tenet --version` names the release.\n",
+             parent);
+  return wants_help ? Exit::done : Exit::wrong_usage;
+}
+
 Exit report(const Error& error, Exit exit) {
   fmt::print(stderr, "tenet: {}\n", error.message);
   return exit;

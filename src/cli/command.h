@@ -13,6 +13,17 @@ enum class Exit { done = 0, failed = 1, wrong_usage = 2 };
 // What follows the command's name.
 using Arguments = std::span<const char* const>;
 
+struct Command {
+  std::string_view name;
+  std::string_view summary;
+  Exit (*run)(Arguments);
+};
+
+// Runs the command that the first argument names, or lists them. `parent` is "tenet" or, for
+// subcommands, "tenet topic".
+Exit dispatch(std::string_view parent, std::string_view description,
+              std::span<const Command> commands, Arguments arguments);
+
 // Prints the error on standard error.
 Exit report(const Error& error, Exit exit = Exit::failed);
 

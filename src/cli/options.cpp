@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
 #include <map>
 #include <sstream>
 
@@ -11,15 +10,17 @@
 #include <CLI/Formatter.hpp>
 
 #include "base/text.h"
+#include "cli/input.h"
 
 namespace tenet::cli {
 namespace {
 
 using Setting = Options::Setting;
+using Settings = std::deque<Setting>;
 
-// A setting's text, and where it came from.
+// A setting's texts, and where they came from.
 struct Given {
-  std::string text;
+  std::vector<std::string> texts;
   std::string source;
 };
 using GivenValues = std::map<std::string, Given>;
@@ -53,119 +54,200 @@ std::string variable_for(std::string name) {
   return "TENET_" + name;
 }
 
-Status read_file(const std::string& path, const std::vector<Setting>& settings,
-                 GivenValues& values) {
-  std::ifstream file(path);
-  std::string text;
-  if (std::getline(file, text, '\0'); !file.is_open() || file.bad()) {
-    return fail(Code::bad_request, "Cannot read the config file {}: {}", path,
-                std::generic_category().message(errno));
-  }
-  if (!file.eof() || !is_valid_utf8(text)) {
-    return fail(Code::bad_request, "The config file {} is not UTF-8 text", path);
-  }
-  std::istringstream lines{std::string(without_byte_order_mark(text))};
+std::string label_of(const Setting& setting) {
+  return setting.is_positional ? setting.value_name : "--" + setting.name;
+}
+
+Status read_config(const std::string& path, const Settings& settings, GivenValues& values) {
+  TENET_ASSIGN(const std::string text, read_text(path));
+  std::istringstream lines(text);
   for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(lines)) {
     const std::string key = item.fullname();
     const std::string name = CLI::detail::find_and_replace(key, "_", "-");
     if (std::ranges::find(settings, name, &Setting::name) == settings.end()) {
       return fail(Code::bad_request, "{}: there is no setting '{}'", path, key);
     }
-    values[name] = {CLI::detail::join(item.inputs), fmt::format("{} in {}", key, path)};
+    values[name] = {{CLI::detail::join(item.inputs)}, fmt::format("{} in {}", key, path)};
   }
   return {};
 }
 
+void declare(CLI::App& app, const Setting& setting) {
+  std::string names = label_of(setting);
+  for (const std::string& name : setting.other_names) {
+    names += (name.size() == 1 ? ",-" : ",--") + name;
+  }
+  std::string help = setting.help;
+  if (!setting.shown_default.empty()) help += fmt::format(" [{}]", setting.shown_default);
+  if (setting.is_required) help += " (required)";
+  CLI::Option* option = setting.value_name.empty() ? app.add_flag(names) : app.add_option(names);
+  option->description(help)->type_name(setting.is_positional ? "" : setting.value_name);
+  if (!setting.is_positional) option->take_all();
+  if (setting.is_positional && setting.repeats) option->expected(1, -1)->allow_extra_args();
+  if (!setting.bare_value.empty()) option->expected(0, 1)->default_str(setting.bare_value);
+}
+
 // Each source overwrites the one before.
-Status gather(const CLI::App& app, const std::string& config_file,
-              const std::vector<Setting>& settings, GivenValues& values) {
-  if (!config_file.empty()) TENET_TRY(read_file(config_file, settings, values));
+Status set_all(const CLI::App& app, const std::string& config_file, const Settings& settings) {
+  GivenValues values;
+  if (!config_file.empty()) TENET_TRY(read_config(config_file, settings, values));
   for (const Setting& setting : settings) {
+    Given& given = values[setting.name];
     const std::string variable = variable_for(setting.name);
-    if (const char* text = std::getenv(variable.c_str()); text != nullptr && *text != '\0') {
-      values[setting.name] = {text, variable};
+    const char* text = setting.is_variable ? std::getenv(variable.c_str()) : nullptr;
+    if (text != nullptr && *text != '\0') given = {{text}, variable};
+    const std::string label = label_of(setting);
+    if (const CLI::Option* flag = app.get_option(label); *flag) given = {flag->results(), label};
+
+    if (given.texts.empty()) {
+      if (setting.is_required) return fail(Code::bad_request, "{} is required", label);
+      continue;
     }
-    const CLI::Option* flag = app.get_option("--" + setting.name);
-    if (flag->count() == 0) continue;
-    const bool is_list = setting.value_name.ends_with("...");
-    values[setting.name] = {is_list ? CLI::detail::join(flag->results()) : flag->results().back(),
-                            flag->get_name()};
+    for (const std::string& use :
+         std::span(given.texts).last(setting.repeats ? given.texts.size() : 1)) {
+      const Status set = setting.set(use.empty() ? setting.bare_value : use);
+      if (!set) return fail(set.error().code, "{}: {}", given.source, set.error().message);
+    }
   }
   return {};
 }
 
 }  // namespace
 
-void Options::add_switch(std::string name, bool& target, std::string help) {
-  add({std::move(name), "", std::move(help), "", [&target](std::string_view text) -> Status {
-         target = equals_ignoring_case(text, "true") || text == "1";
-         if (target || equals_ignoring_case(text, "false") || text == "0") return {};
-         return fail(Code::bad_request, "'{}' is neither true nor false", text);
-       }});
+Setting& Setting::also(std::string other_name) {
+  other_names.push_back(std::move(other_name));
+  return *this;
 }
 
-void Options::add_text(std::string name, std::string value_name, std::string& target,
-                       std::string help) {
-  add({std::move(name), std::move(value_name), std::move(help), target,
-       [&target](std::string_view text) -> Status {
-         if (text.empty()) return fail(Code::bad_request, "it cannot be empty");
-         target = text;
-         return {};
-       }});
+Setting& Setting::if_bare(std::string value) {
+  bare_value = std::move(value);
+  return *this;
 }
 
-void Options::add_list(std::string name, std::string value_name, std::vector<std::string>& target,
-                       std::string help) {
-  add({std::move(name), std::move(value_name) + ",...", std::move(help), "",
-       [&target](std::string_view text) {
-         for (const std::string_view item : split(text, ',')) target.emplace_back(trim(item));
-         std::erase(target, "");
-         return Status();
-       }});
+Setting& Setting::positional() {
+  is_positional = true;
+  return *this;
 }
 
-void Options::add_number(std::string name, size_t& target, size_t most, std::string help) {
+Setting& Setting::required() {
+  is_required = true;
+  return *this;
+}
+
+Setting& Setting::or_variable() {
+  is_variable = true;
+  return *this;
+}
+
+Setting& Setting::repeatable() {
+  repeats = true;
+  return *this;
+}
+
+Setting& Options::add(Setting setting) {
+  setting.is_variable = sources_ == Sources::flags_variables_and_file;
+  return settings_.emplace_back(std::move(setting));
+}
+
+Setting& Options::add_switch(std::string name, bool& target, std::string help) {
+  return add({std::move(name), "", std::move(help), "", [&target](std::string_view text) -> Status {
+                TENET_ASSIGN(target, parse_switch(text));
+                return {};
+              }});
+}
+
+Setting& Options::add_text(std::string name, std::string value_name, std::string& target,
+                           std::string help) {
+  return add({std::move(name), std::move(value_name), std::move(help), target,
+              [&target](std::string_view text) -> Status {
+                if (text.empty()) return fail(Code::bad_request, "it cannot be empty");
+                target = text;
+                return {};
+              }});
+}
+
+Setting& Options::add_choice(std::string name, std::vector<std::string> choices,
+                             std::string& target, std::string help) {
+  const std::string listed = CLI::detail::join(choices, "|");
+  return add({std::move(name), listed, std::move(help), target,
+              [&target, choices = std::move(choices), listed](std::string_view text) -> Status {
+                for (const std::string& choice : choices) {
+                  if (!equals_ignoring_case(choice, text)) continue;
+                  target = choice;
+                  return {};
+                }
+                return fail(Code::bad_request, "'{}' is not one of {}", text, listed);
+              }});
+}
+
+Setting& Options::add_list(std::string name, std::string value_name,
+                           std::vector<std::string>& target, std::string help) {
+  return add({std::move(name), std::move(value_name) + ",...", std::move(help), "",
+              [&target](std::string_view text) {
+                for (const std::string_view item : split(text, ','))
+                  target.emplace_back(trim(item));
+                std::erase(target, "");
+                return Status();
+              }})
+      .repeatable();
+}
+
+Setting& Options::add_repeated(std::string name, std::string value_name,
+                               std::vector<std::string>& target, std::string help) {
+  return add({std::move(name), std::move(value_name), std::move(help), "",
+              [&target](std::string_view text) {
+                target.emplace_back(text);
+                return Status();
+              }})
+      .repeatable();
+}
+
+Setting& Options::add_number(std::string name, size_t& target, size_t most, std::string help) {
   const bool is_bytes = name.ends_with("bytes");
-  add({std::move(name), is_bytes ? "SIZE" : "N", std::move(help),
-       is_bytes ? show_bytes(target) : std::to_string(target),
-       [&target, is_bytes, most](std::string_view text) -> Status {
-         TENET_ASSIGN(target, parse_number(text, is_bytes, most));
-         return {};
-       }});
+  const std::string shown = is_bytes ? show_bytes(target) : std::to_string(target);
+  return add({std::move(name), is_bytes ? "SIZE" : "N", std::move(help), target == 0 ? "" : shown,
+              [&target, is_bytes, most](std::string_view text) -> Status {
+                TENET_ASSIGN(target, parse_number(text, is_bytes, most));
+                return {};
+              }});
+}
+
+Result<bool> parse_switch(std::string_view text) {
+  if (equals_ignoring_case(text, "true") || text == "1") return true;
+  if (equals_ignoring_case(text, "false") || text == "0") return false;
+  return fail(Code::bad_request, "'{}' is neither true nor false", text);
+}
+
+std::string Options::footer() const {
+  std::vector<std::string> paragraphs;
+  if (sources_ == Sources::flags_variables_and_file) {
+    paragraphs.emplace_back(
+        "Each option is also a variable (--log-level is TENET_LOG_LEVEL) and a key in the config "
+        "file.\nA flag beats a variable, which beats the file.");
+  }
+  if (!examples_.empty())
+    paragraphs.push_back("Examples:\n  " + CLI::detail::join(examples_, "\n  "));
+  return CLI::detail::join(paragraphs, "\n\n");
 }
 
 std::optional<Exit> Options::parse(Arguments arguments) {
   CLI::App app(description_, "tenet " + command_);
   app.get_formatter()->column_width(38);
-  app.footer(
-      "Each option is also a variable (--log-level is TENET_LOG_LEVEL) and a key in the config "
-      "file.\nA flag beats a variable, which beats the file.");
-  const char* config_variable = std::getenv("TENET_CONFIG");
-  std::string config_file = config_variable != nullptr ? config_variable : "";
-  app.add_option("--config", config_file, "A TOML file of `name = value` lines")->type_name("FILE");
-  for (const Setting& setting : settings_) {
-    const std::string flag = "--" + setting.name;
-    const std::string help = setting.shown_default.empty()
-                                 ? setting.help
-                                 : fmt::format("{} [{}]", setting.help, setting.shown_default);
-    CLI::Option* option = setting.value_name.empty() ? app.add_flag(flag) : app.add_option(flag);
-    option->description(help)->type_name(setting.value_name)->take_all();
+  app.footer(footer());
+  std::string config_file;
+  if (sources_ == Sources::flags_variables_and_file) {
+    if (const char* variable = std::getenv("TENET_CONFIG")) config_file = variable;
+    app.add_option("--config", config_file, "A TOML file of `name = value` lines")
+        ->type_name("FILE");
   }
+  for (const Setting& setting : settings_) declare(app, setting);
   try {
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? Exit::done : Exit::wrong_usage;
   }
-
-  GivenValues values;
-  if (const Status read = gather(app, config_file, settings_, values); !read) {
-    return report(read.error(), Exit::wrong_usage);
-  }
-  for (const auto& [name, given] : values) {
-    const Status set = std::ranges::find(settings_, name, &Setting::name)->set(given.text);
-    if (set) continue;
-    return report({set.error().code, given.source + ": " + set.error().message}, Exit::wrong_usage);
-  }
+  const Status applied = set_all(app, config_file, settings_);
+  if (!applied) return report(applied.error(), Exit::wrong_usage);
   return std::nullopt;
 }
 

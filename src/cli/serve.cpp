@@ -140,7 +140,8 @@ Exit serve(Arguments arguments) {
   server::Settings settings;
   settings.http.threads = default_threads();
   LogLevel log_level = LogLevel::info;
-  Options options("serve", "Run the registry until it is interrupted");
+  Options options("serve", "Run the registry until it is interrupted",
+                  Options::Sources::flags_variables_and_file);
   declare(options, settings, log_level);
   if (const std::optional<Exit> exit = options.parse(arguments)) return *exit;
 
