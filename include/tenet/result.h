@@ -12,7 +12,17 @@ enum class Code : int {
   // Not a failure: the caller must repeat the work on a thread that may be slow. Never sent.
   need_facts = 0,
 
+  // The library's own failures, which no registry sends.
+  invalid_data = 1,  // A record that is damaged or does not fit its schema.
+  invalid_setting = 2,
+  connection_failed = 3,
+  timed_out = 4,
+  bad_reply = 5,  // The peer answered, but not as a registry does.
+  io_failed = 6,
+  rules_not_run = 7,  // The schema has rules, which the serializers cannot carry out.
+
   bad_request = 400,
+  unauthorized = 401,
   forbidden = 403,
   no_such_route = 404,
   method_not_allowed = 405,
@@ -21,6 +31,7 @@ enum class Code : int {
   body_too_large = 413,
   unsupported_media_type = 415,
   unprocessable = 422,
+  too_many_requests = 429,
   headers_too_large = 431,
   internal = 500,
   unavailable = 503,

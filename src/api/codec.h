@@ -6,9 +6,7 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -19,10 +17,6 @@
 #include "json/writer.h"
 
 namespace tenet::api {
-
-using StringSet = std::set<std::string, Utf16Less>;
-template <class T>
-using StringMap = std::map<std::string, T, Utf16Less>;
 
 template <class Struct, class T>
 struct Member {

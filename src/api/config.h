@@ -1,5 +1,7 @@
-// The config and mode of a subject, a context or the whole registry.
+// The JSON of configs and modes, and the requests that change them.
 #pragma once
+
+#include <tenet/config.h>
 
 #include "api/metadata.h"
 #include "api/rule_set.h"
@@ -13,17 +15,6 @@ constexpr auto names_of(Policy) { return std::to_array<std::string_view>({"STRIC
 
 namespace tenet::api {
 
-enum class Level {
-  none,
-  backward,
-  forward,
-  full,
-  backward_transitive,
-  forward_transitive,
-  full_transitive
-};
-enum class Mode { read_write, read_only, read_only_override, import, forward };
-
 constexpr auto names_of(Level) {
   return std::to_array<std::string_view>({"NONE", "BACKWARD", "FORWARD", "FULL",
                                           "BACKWARD_TRANSITIVE", "FORWARD_TRANSITIVE",
@@ -35,27 +26,6 @@ constexpr auto names_of(Mode) {
 }
 constexpr Code code_for_unknown(Level) { return Code::invalid_level; }
 constexpr Code code_for_unknown(Mode) { return Code::invalid_mode; }
-
-struct Config {
-  std::optional<std::string> alias;
-  std::optional<std::string> alias_for_deks;
-  std::optional<bool> normalize;
-  std::optional<bool> validate_fields;
-  std::optional<bool> validate_new_schemas;
-  std::optional<bool> validate_rules;
-  std::optional<Level> level;
-  std::optional<Policy> policy;
-  std::optional<std::string> group;
-  std::optional<Metadata> default_metadata;
-  std::optional<Metadata> override_metadata;
-  std::optional<RuleSet> default_rule_set;
-  std::optional<RuleSet> override_rule_set;
-
-  // Takes from `parent` each field that is not set here, except the aliases.
-  void inherit(const Config& parent);
-
-  bool operator==(const Config&) const = default;
-};
 
 constexpr auto members_of(Of<Config>) {
   return std::tuple{Member{"alias", &Config::alias},

@@ -1,9 +1,10 @@
 // What a schema ID stands for.
 #pragma once
 
+#include <tenet/guid.h>
+
 #include "api/metadata.h"
 #include "api/rule_set.h"
-#include "base/guid.h"
 #include "format/format.h"
 #include "format/source.h"
 
@@ -20,26 +21,11 @@ constexpr auto members_of(Of<Reference>) {
                     Member{"version", &Reference::version}};
 }
 
-// Everything but the text. Absent metadata or rules differ from empty ones.
-struct Attributes {
-  Format format = Format::avro;
-  std::vector<Reference> references;
-  std::optional<Metadata> metadata;
-  std::optional<RuleSet> rule_set;
-
-  bool operator==(const Attributes&) const = default;
-};
-
 constexpr auto members_of(Of<Attributes>) {
   return std::tuple{
       Member{"schemaType", &Attributes::format}, Member{"references", &Attributes::references},
       Member{"metadata", &Attributes::metadata}, Member{"ruleSet", &Attributes::rule_set}};
 }
-
-struct Content {
-  Attributes attributes;
-  std::string text;
-};
 
 // The members that a reply gives a schema's content. The text comes last.
 void write_content(json::Writer& out, const Attributes& attributes, std::string_view text);

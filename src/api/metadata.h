@@ -1,20 +1,14 @@
 // A schema's `metadata`. It is part of the schema's identity.
 #pragma once
 
+#include <tenet/schema.h>
+
 #include "api/codec.h"
 
 namespace tenet::api {
 
 constexpr std::string_view version_property = "confluent:version";
 constexpr std::string_view reserved_property = "confluent:reserved";
-
-struct Metadata {
-  StringMap<StringSet> tags;
-  StringMap<std::string> properties;
-  StringSet sensitive;
-
-  bool operator==(const Metadata&) const = default;
-};
 
 constexpr auto members_of(Of<Metadata>) {
   return std::tuple{Member{"tags", &Metadata::tags}, Member{"properties", &Metadata::properties},

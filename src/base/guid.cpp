@@ -1,7 +1,7 @@
-#include "base/guid.h"
-
 #include <cstring>
 #include <random>
+
+#include <tenet/guid.h>
 
 #include "base/text.h"
 

@@ -6,18 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include <tenet/strings.h>
+
 namespace tenet {
-
-// Java's String order (by UTF-16 code unit), which canonical text and GUIDs depend on.
-// Negative, zero or positive, as `a` comes before, with or after `b`.
-int compare_as_utf16(std::string_view a, std::string_view b);
-
-struct Utf16Less {
-  using is_transparent = void;
-  bool operator()(std::string_view a, std::string_view b) const {
-    return compare_as_utf16(a, b) < 0;
-  }
-};
 
 bool is_valid_utf8(std::string_view text);
 

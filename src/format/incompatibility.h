@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include <tenet/config.h>
+
 #include "base/limits.h"
 
 namespace tenet {
@@ -25,8 +27,6 @@ constexpr size_t max_incompatibilities = 100;
 
 // Backward: the reader is the new schema. Forward: the reader is the old one.
 enum class Direction { backward, forward };
-
-enum class Policy { strict, lenient };
 
 struct CheckOptions {
   Direction direction = Direction::backward;

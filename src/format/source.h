@@ -6,17 +6,11 @@
 #include <string>
 #include <string_view>
 
+#include <tenet/schema.h>
+
 #include "base/limits.h"
 
 namespace tenet {
-
-struct Reference {
-  std::string name;
-  std::string subject;
-  int32_t version = 0;
-
-  bool operator==(const Reference&) const = default;
-};
 
 // A schema that another refers to, directly or not.
 struct Import {

@@ -6,7 +6,7 @@
 namespace tenet::registry {
 
 // In place of a version number: the highest live one.
-constexpr int32_t latest_version = -1;
+using tenet::latest_version;
 
 enum class Deleted { hidden, shown };
 

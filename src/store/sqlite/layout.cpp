@@ -1,6 +1,6 @@
 #include "store/sqlite/layout.h"
 
-#include "base/guid.h"
+#include <tenet/guid.h>
 
 namespace tenet::store {
 namespace {
