@@ -44,7 +44,11 @@ int match(const void* code, std::string_view subject, uint32_t options, Budget& 
   constexpr size_t max_match_limit = 50'000'000;
   const auto* bytes = reinterpret_cast<PCRE2_SPTR>(subject.empty() ? "" : subject.data());
   size_t limit = std::min(64 + 4 * subject.size(), max_match_limit);
-  while (limit <= max_match_limit && budget.spend(limit / 16)) {
+  // The interpreter, which these options select, is several times slower than compiled code.
+  const auto cost = [&] {
+    return limit / ((options & (PCRE2_NO_JIT | PCRE2_ANCHORED)) != 0 ? 3 : 16);
+  };
+  while (limit <= max_match_limit && budget.spend(cost())) {
     pcre2_set_match_limit(context.get(), static_cast<uint32_t>(limit));
     const int result = pcre2_match(static_cast<const pcre2_code*>(code), bytes, subject.size(), 0,
                                    options, data.get(), context.get());
@@ -113,7 +117,7 @@ std::optional<bool> Pattern::search(std::string_view subject, Budget& budget) co
 }
 
 std::vector<std::string> Pattern::examples(Budget& budget) const {
-  constexpr size_t max_length = 64;
+  constexpr size_t max_length = 48;
   constexpr size_t always_kept = 3;
   std::vector<std::string> found;
   for (int first = 0; first < printable_count && code() != nullptr; ++first) {

@@ -49,11 +49,10 @@ class SortKey {
   }
 
   static Terms sorted(const Terms& members) {
-    std::vector<std::pair<SortKey, const Term*>> keyed;
-    for (const Term* member : members) keyed.emplace_back(SortKey(*member), member);
-    std::stable_sort(keyed.begin(), keyed.end(),
-                     [](const auto& a, const auto& b) { return a.first < b.first; });
+    std::multimap<SortKey, const Term*> keyed;
+    for (const Term* member : members) keyed.emplace(SortKey(*member), member);
     Terms result;
+    result.reserve(members.size());
     for (const auto& entry : keyed) result.push_back(entry.second);
     return result;
   }
@@ -62,6 +61,12 @@ class SortKey {
   // Members that agree this far keep their written order.
   static constexpr size_t max_parts = 128;
   static constexpr size_t max_part_bytes = 256;
+
+  static size_t rank_of(const Term& term) {
+    const bool is_true = term.kind == Kind::empty && term.node->is_boolean();
+    if (is_true) return static_cast<size_t>(Kind::string) + 1;
+    return static_cast<size_t>(term.is_combined() ? Kind::all_of : term.kind);
+  }
 
   void add_text(std::string_view text) { parts_.emplace_back(utf8_prefix(text, max_part_bytes)); }
   void add_number(size_t number) { parts_.push_back(fmt::format("{:09}", number)); }
@@ -97,7 +102,7 @@ class SortKey {
   void add(const Term* term) {
     if (parts_.size() >= max_parts) return;
     if (term == nullptr) return add_text("");
-    add_number(static_cast<size_t>(term->is_combined() ? Kind::all_of : term->kind));
+    add_number(rank_of(*term));
     for (const std::string_view name : {"title", "description", "default"}) {
       const json::Value* value = term->annotation(name);
       add_text(value ? "+" + text_of(*value) : "");
@@ -123,11 +128,13 @@ class SortKey {
 
   void add_members(const Term& term) {
     add_number(static_cast<size_t>(term.kind));
-    add_number(term.written_members);
-    Terms members(term.members.begin(),
-                  term.members.begin() + std::min<ptrdiff_t>(std::ssize(term.members), max_parts));
-    std::ranges::stable_sort(members, {}, &Term::kind);
-    for (const Term* member : members) add(member);
+    add_number(term.written_members().size());
+    std::multimap<size_t, const Term*> members;
+    for (const Term* member : term.written_members()) {
+      members.emplace(rank_of(*member), member);
+      if (members.size() == max_parts) break;
+    }
+    for (const auto& entry : members) add(entry.second);
   }
 
   Tags parts_;
@@ -151,7 +158,7 @@ class Walk {
   void from(const Term& term) {
     const Node& node = *term.node;
     if (term.is_combined()) {
-      const Terms members = SortKey::sorted(term.members);
+      const Terms members = SortKey::sorted(term.written_members());
       for (size_t i = 0; i < members.size(); ++i) {
         below(fmt::format("{}.{}.", word_for(term.kind), i), *members[i]);
       }
@@ -237,7 +244,9 @@ Result<std::vector<EntityTags>> inline_tags(const Schema& schema) {
     if (type == EntityType::record && &term == last_field) return;
     if (type == EntityType::field) last_field = &term;
     Tags tags = tags_in(term.annotation(tags_keyword));
-    if (!tags.empty() && (path_bytes += path.size()) <= max_path_bytes) {
+    if (tags.empty()) return;
+    path_bytes += path.size();
+    if (path_bytes <= max_path_bytes) {
       found.push_back({std::string(path), type, std::move(tags)});
     }
   }).from(*schema.graph().root().term);

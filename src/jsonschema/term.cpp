@@ -33,6 +33,16 @@ bool is_bare_type(const Term& term) {
   }
 }
 
+// The JSON by which two members are told to be the same.
+ValueInstance text_of(const Term& term) {
+  const json::Value& source = *term.node->source;
+  const bool stands_alone =
+      !term.is_whole() || (source.if_object() && source.if_object()->size() == 1);
+  if (stands_alone && term.kind == Kind::enumeration) return ValueInstance(*source.find("enum"));
+  if (stands_alone && term.kind == Kind::constant) return ValueInstance(*source.find("const"));
+  return ValueInstance(source);
+}
+
 void remove_repeats(Terms& members) {
   if (members.size() < 2) return;
   // Hashing to any depth would read nested combinations once for each level around them.
@@ -40,15 +50,14 @@ void remove_repeats(Terms& members) {
   std::unordered_map<size_t, const Term*> firsts;
   std::erase_if(members, [&](const Term* term) {
     const bool bare = is_bare_type(*term);
-    const ValueInstance source(*term->node->source);
+    const ValueInstance source = text_of(*term);
     size_t cost = 0;
     const size_t hash = (bare ? 0 : hash_value(source, cost, hashed_depth)) * 64 +
                         static_cast<size_t>(term->kind) * 2 + (term->integer ? 1 : 0);
     const auto [first, is_new] = firsts.emplace(hash, term);
     if (is_new) return false;
     if (bare) return is_bare_type(*first->second);
-    return term->node != first->second->node &&
-           same_value(source, ValueInstance(*first->second->node->source));
+    return term->node != first->second->node && same_value(source, text_of(*first->second));
   });
 }
 
@@ -103,7 +112,6 @@ class Builder {
   Term& implied(Kind kind, const Node& node, Terms members) {
     Term& term = add(kind, node);
     term.implied = true;
-    term.written_members = members.size();
     term.members = std::move(members);
     return term;
   }
@@ -141,9 +149,9 @@ class Builder {
       }
     }
     Term& term = add(kind, node);
-    term.written_members = members.size();
-    remove_repeats(members);
-    term.members = std::move(members);
+    term.members = members;
+    remove_repeats(term.members);
+    if (term.members.size() < members.size()) term.with_repeats = std::move(members);
     return &term;
   }
 

@@ -27,9 +27,12 @@ struct Term {
   // The end of the chain of references that starts here. That is a reference only if it leads
   // nowhere or round in a circle.
   const Term* resolved = nullptr;
-  std::vector<const Term*> members;  // Without repeats.
-  size_t written_members = 0;
+  std::vector<const Term*> members;       // Without repeats.
+  std::vector<const Term*> with_repeats;  // Only if there are any.
 
+  [[nodiscard]] const std::vector<const Term*>& written_members() const {
+    return with_repeats.empty() ? members : with_repeats;
+  }
   [[nodiscard]] bool is_combined() const { return kind >= Kind::all_of && kind <= Kind::one_of; }
   // Stands for its whole node, and so has the node's annotations.
   [[nodiscard]] bool is_whole() const { return node->term == this; }

@@ -3,7 +3,12 @@
 namespace tenet::jsonschema {
 namespace {
 
-Remainder remainder_of(const ArrayRules& rules) { return {rules.additional, rules.unevaluated}; }
+Remainder remainder_of(const ArrayRules& rules) {
+  // Confluent quirk: `additionalItems` means nothing beside one schema for all items, but only
+  // `false` is ignored there.
+  const bool ignored = rules.items && rules.additional && rules.additional->is_false();
+  return {ignored ? nullptr : rules.additional, rules.unevaluated};
+}
 
 void compare_removed_position(const Comparison& pair, const Node& written, Remainder rest,
                               Place place) {

@@ -97,8 +97,8 @@ void match_members(const Comparison& pair) {
 }
 
 bool keeps_or_widens_combinator(const Term& writer, const Term& reader) {
-  const bool one_written = writer.written_members == 1;
-  const bool one_read = reader.written_members == 1;
+  const bool one_written = writer.written_members().size() == 1;
+  const bool one_read = reader.written_members().size() == 1;
   return writer.kind == reader.kind || reader.kind == Kind::any_of ||
          (one_written && (one_read || reader.kind == Kind::one_of)) ||
          (one_read && writer.kind == Kind::all_of);
@@ -124,7 +124,7 @@ bool accept_through_member(const Comparison& pair) {
   const bool in_reader = pair.reader.is_combined();
   const Term& combination = in_reader ? pair.reader : pair.writer;
   const bool one_is_enough = (combination.kind == Kind::all_of) != in_reader;
-  if (!one_is_enough && combination.written_members != 1) return false;
+  if (!one_is_enough && combination.written_members().size() != 1) return false;
 
   const auto any_member = [&](auto test) {
     for (size_t i = 0; i < combination.members.size() && pair.spend(); ++i) {

@@ -104,6 +104,7 @@ struct Library {
 
   [[nodiscard]] std::vector<Import> imports() const {
     std::vector<Import> all;
+    all.reserve(texts.size());
     for (const auto& [name, text] : texts) all.push_back({{name}, text});
     return all;
   }

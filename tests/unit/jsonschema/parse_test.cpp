@@ -114,6 +114,9 @@ TEST(JsonSchemaTags, AreListedAndEditedByPath) {
       must(inline_tags(schema_of("{'$defs':{'x':{'type':'object','confluent:tags':['R']}}}")))
           .empty());
 
+  const Schema mixed = schema_of("{'anyOf':[true,{'type':'object','confluent:tags':['R']},{},{}]}");
+  EXPECT_EQ(must(inline_tags(mixed)).at(0).path, "anyof.2.object");
+
   const EntityTags defined{"object.definitions.x.array.object.e", EntityType::field, {"E", "G"}};
   const std::string edited =
       must(edit_tags(schema, {.add = {defined, record}, .remove = {nested, dotted}}));
