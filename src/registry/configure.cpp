@@ -71,14 +71,15 @@ Result<Config> own_config(const Transaction& txn, const SubjectName& scope) {
     return fail(Code::config_not_found,
                 "Subject '{}' does not have subject-level compatibility configured", scope.text());
   }
-  Config config = stored != nullptr ? **stored : Config();
+  if (stored == nullptr) return Config{.level = txn.rules().default_level};
+  Config config = **stored;
   config.level = effective_config(txn, scope).level;
   return config;
 }
 
 Result<Mode> own_mode(const State& state, const SubjectName& scope) {
-  if (state.modes.find(scope) != nullptr || is_top_level(scope))
-    return effective_mode(state, scope);
+  if (const Mode* mode = state.modes.find(scope)) return *mode;
+  if (is_top_level(scope)) return Mode::read_write;
   return fail(Code::mode_not_found, "Subject '{}' does not have subject-level mode configured",
               scope.text());
 }

@@ -39,8 +39,8 @@ std::string Linked::key() const {
 FactSources::FactSources(ReadBody read, Limits bounds, size_t cache_bytes)
     : read_body(std::move(read)),
       limits(bounds),
-      candidates(cache_bytes / 4),
-      parsed(cache_bytes - cache_bytes / 4) {}
+      candidates(cache_bytes / 2),
+      parsed(cache_bytes / 2) {}
 
 Status Facts::may_take_long() const {
   if (effort_ == Effort::glance) return need_facts();
@@ -114,10 +114,11 @@ Result<std::shared_ptr<const Candidate>> Facts::make_candidate(api::Attributes a
 
 Result<Facts::Parsed> Facts::parsed(const Linked& schema) {
   const std::string key = schema.key();
-  if (key == submitted_.first) return submitted_.second;
   if (Parsed cached = sources_.parsed.find(key)) return cached;
-  TENET_ASSIGN(Parsed made, parse(schema.body->attributes().format, schema.body->text(),
-                                  schema.closure, {.limits = limits()}));
+  TENET_ASSIGN(Parsed made, key == submitted_.first
+                                ? submitted_.second
+                                : parse(schema.body->attributes().format, schema.body->text(),
+                                        schema.closure, {.limits = limits()}));
   sources_.parsed.insert(key, made, made->memory_bytes());
   return made;
 }

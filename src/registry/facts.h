@@ -117,7 +117,7 @@ class Facts {
   Budget budget_;
   std::unordered_map<std::string, std::shared_ptr<const void>> known_;
   std::vector<std::shared_ptr<const Candidate>> borrowed_;
-  // The schema just submitted. Most are never used again, so they stay out of the shared cache.
+  // The schema just submitted. Most are never used again, so it is cached only once it is.
   std::pair<std::string, Parsed> submitted_;
 };
 

@@ -1,1 +1,1 @@
-tenet_module(schema PUBLIC tenet_format PRIVATE tenet_avro tenet_jsonschema)
+tenet_module(schema PUBLIC tenet_format PRIVATE tenet_avro tenet_jsonschema tenet_protobuf)

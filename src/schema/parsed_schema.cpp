@@ -2,6 +2,7 @@
 
 #include "avro/avro.h"
 #include "jsonschema/jsonschema.h"
+#include "protobuf/protobuf.h"
 
 namespace tenet {
 namespace {
@@ -71,7 +72,7 @@ Result<std::shared_ptr<const ParsedSchema>> ParsedSchema::parse(Format format, c
                                                                 const ParseOptions& options) {
   if (format == Format::avro) return share(avro::parse(source, options));
   if (format == Format::json) return share(jsonschema::parse(source, options));
-  return fail(Code::invalid_schema, "this build does not read Protobuf");
+  return share(protobuf::parse(source, options));
 }
 
 }  // namespace tenet

@@ -25,7 +25,8 @@ double quality_of(std::string_view range) {
 }  // namespace
 
 Result<std::string_view> negotiate(std::string_view accept) {
-  if (accept.empty() || accept.starts_with(preferred_media_type)) return preferred_media_type;
+  if (accept.empty() || accept.substr(0, accept.find(',')) == preferred_media_type)
+    return preferred_media_type;
   std::string_view best;
   std::pair best_rank(0.0, true);
   const std::vector<std::string_view> ranges = split(accept, ',');

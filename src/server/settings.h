@@ -15,7 +15,7 @@ struct Settings {
   std::vector<std::string> allowed_hosts;
   std::vector<std::string> allowed_origins;
   registry::Rules rules;
-  size_t cache_bytes = 256 << 20;
+  size_t cache_bytes = 64 << 20;
 };
 
 }  // namespace tenet::server
