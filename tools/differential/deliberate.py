@@ -55,6 +55,14 @@ def _guid_of_stored_schema(request: Request, ours: Answer, theirs: Answer) -> bo
     return "references" in ours.body and not first_difference(request, ours, with_our_guid)
 
 
+def _references_of_an_id(request: Request, ours: Answer, theirs: Answer) -> bool:
+    """Confluent looks for them in the default context, wherever the schema is."""
+    if not request.route.endswith("/ids/{id}") or (ours.status, theirs.error_code) != (200, 42201):
+        return False
+    in_context = ours.body.get("subject", "").startswith(":.")
+    return "findTags" in request.query and "references" in ours.body and in_context
+
+
 def _stricter_verdict(_: Request, ours: Answer, theirs: Answer) -> bool:
     only_ours = error_types(ours) - error_types(theirs)
     return theirs.status == 200 and bool(only_ours) and only_ours <= DATA_BREAKING_CHANGES
@@ -72,6 +80,7 @@ RULES: dict[str, Callable[[Request, Answer, Answer], bool]] = {
     "a limit that is not a number is 400, not 404": _unparsable_number,
     "a purged ID is not listed under its GUID": _purged_id,
     "qualifying the references keeps the GUID": _guid_of_stored_schema,
+    "findTags resolves references in the schema's context": _references_of_an_id,
     "a change that breaks data is refused": _stricter_verdict,
     "oneof members are matched by number": _oneof_verdict,
 }

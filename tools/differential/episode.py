@@ -90,6 +90,7 @@ class Episode:
         self._kind = self._pick(self._formats)
         self._history: list[schemas.Fields] = [schemas.evolve(self._random, {})]
         self._imports = 0
+        self._registrations: list[Request] = []
         self._weights = {name: weight for name, (weight, _) in MOVES.items() if name not in skipped}
 
     def requests(self, count: int) -> list[Request]:
@@ -106,7 +107,9 @@ class Episode:
             body["version"] = self._pick([-1, -1, 1, 2, 3])
         if self._chance(0.03):
             body = {"metadata": self._pick(METADATA)}
-        return [self._request("POST /subjects/{subject}/versions", "normalize format", body)]
+        request = self._request("POST /subjects/{subject}/versions", "normalize format", body)
+        self._registrations.append(request)
+        return [request]
 
     def refer(self) -> list[Request]:
         context = self._pick(CONTEXTS)
@@ -120,7 +123,11 @@ class Episode:
 
     def lookup(self) -> list[Request]:
         body = self._schema(changed=False)
-        return [self._request("POST /subjects/{subject}", "normalize deleted format", body)]
+        request = self._request("POST /subjects/{subject}", "normalize deleted format", body)
+        if self._chance(0.4):
+            return [request]
+        earlier = self._pick(self._registrations)
+        return [replace(request, arguments=earlier.arguments, body=earlier.body)]
 
     def check(self) -> list[Request]:
         route = "POST /compatibility/subjects/{subject}/versions" + self._pick(["", "/{version}"])
@@ -184,7 +191,7 @@ class Episode:
         ]
 
     def tags(self) -> list[Request]:
-        field = f"f{self._pick(self._history[-1] or [1])}"
+        field = f"f{self._pick(self._pick(self._history[-3:]) or [1])}"
         path = {"AVRO": "shop.Item.", "JSON": "object.", "PROTOBUF": "Item."}[self._kind] + field
         entity = {"entityPath": path, "entityType": "sr_field"}
         edit = [{"schemaEntity": entity, "tags": [self._pick(["PII", "NEW"])]}]
@@ -193,8 +200,9 @@ class Episode:
             body = self._schema(changed=False) | {f"schemaTags{action}": edit}
             body["propagateSchemaTags"] = self._chance(0.3)
             return [self._request("POST /subjects/{subject}/versions", "", body)]
-        body = {f"tags{action}": edit, "newVersion": self._pick([None, 2, 3])}
-        return [self._request("POST /subjects/{subject}/versions/{version}/tags", "", body)]
+        body = {f"tags{action}": edit, "newVersion": self._pick([None, None, None, 2, 3])}
+        route = "POST /subjects/{subject}/versions/latest/tags"
+        return [Request(route, self._registrations[-1].arguments, body=body)]
 
     def associations(self) -> list[Request]:
         resource = self._pick(RESOURCES)

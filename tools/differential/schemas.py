@@ -47,6 +47,7 @@ JSON_FIELDS: list[Json] = [
     {"allOf": [{"type": "string"}, {"minLength": 1}]},
     {"not": {"type": "string"}},
     {"type": "array", "items": {"type": "integer"}},
+    {"type": "array", "items": {"type": "integer"}, "additionalItems": False},
     {"type": "array", "items": {"type": "number"}, "uniqueItems": True},
     {"type": "object", "additionalProperties": {"type": "string"}},
     {"$ref": "#"},
