@@ -7,10 +7,14 @@ PYTHON := .venv/bin/python
 export TENET_CASES ?= $(abspath ../shared/cases)
 export TENET_BIN ?= $(abspath $(BUILD)/tenet)
 
-CXX_FILES = $(shell git ls-files -co --exclude-standard '*.cpp' '*.h')
-SHELL_FILES = .ci/run scripts/setup
+NODE_CLIENTS := tests/conformance/clients/node
+GO_CLIENTS := tests/conformance/clients/go
+WITH_GO := $(GO_CLIENTS)/with-go
 
-.PHONY: run build build-all test conformance lint format bench clean
+CXX_FILES = $(shell git ls-files -co --exclude-standard '*.cpp' '*.h')
+SHELL_FILES = $(WITH_GO) .ci/run scripts/setup
+
+.PHONY: run build build-all test conformance lint format clients lint-clients bench clean
 .NOTPARALLEL:
 
 run: build
@@ -26,12 +30,12 @@ test: setup-test build-all .venv/installed
 	ctest --preset unit --test-dir $(BUILD)
 	$(PYTHON) -m pytest tests/e2e
 
-conformance: setup-conformance build-all .venv/installed
+conformance: setup-conformance build-all .venv/installed clients
 	@test -d $(TENET_CASES) || { echo "No test data in $(TENET_CASES): set TENET_CASES."; exit 1; }
 	ctest --preset conformance --test-dir $(BUILD)
 	$(PYTHON) -m pytest tests/conformance
 
-lint: setup-lint build-all .venv/installed
+lint: setup-lint build-all .venv/installed lint-clients
 	@clang-format-19 --dry-run -Werror $(CXX_FILES) && echo "clang-format: clean"
 	shellcheck $(SHELL_FILES)
 	$(PYTHON) -m ruff check .
@@ -42,6 +46,16 @@ lint: setup-lint build-all .venv/installed
 format: setup-lint .venv/installed
 	@clang-format-19 -i $(CXX_FILES)
 	$(PYTHON) -m ruff format .
+
+# The programs that drive other people's clients in `make conformance`.
+clients: setup-clients $(NODE_CLIENTS)/node_modules/installed
+	npm --prefix $(NODE_CLIENTS) run --silent build
+	$(WITH_GO) go build -o dist/franz
+
+lint-clients: setup-clients $(NODE_CLIENTS)/node_modules/installed
+	npm --prefix $(NODE_CLIENTS) run --silent lint
+	$(WITH_GO) sh -c '! gofmt -d *.go 2>&1 | grep ^'
+	$(WITH_GO) go vet
 
 bench: setup-bench build-all .venv/installed
 	$(PYTHON) -m bench $(ARGS)
@@ -54,6 +68,10 @@ setup-%:
 
 $(BUILD)/build.ninja:
 	cmake --preset $(PRESET)
+
+$(NODE_CLIENTS)/node_modules/installed: $(NODE_CLIENTS)/package-lock.json
+	npm --prefix $(NODE_CLIENTS) ci --loglevel error
+	touch $@
 
 .venv/installed: requirements-dev.txt
 	python3 -m venv .venv
