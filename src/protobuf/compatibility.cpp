@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <ranges>
 #include <unordered_set>
 
 #include "protobuf/members.h"
@@ -265,8 +266,8 @@ class Checker {
   // Causes come before the fields that lead to them.
   [[nodiscard]] Incompatibilities describe(const CheckOptions& options) const {
     Incompatibilities found;
-    for (auto comparison = comparisons_.rbegin(); comparison != comparisons_.rend(); ++comparison) {
-      for (const auto& [rule, place, only_if_failed] : comparison->findings) {
+    for (const Comparison& comparison : std::views::reverse(comparisons_)) {
+      for (const auto& [rule, place, only_if_failed] : comparison.findings) {
         if (only_if_failed != nullptr && !only_if_failed->failed) continue;
         const std::string path = place.path();
         Incompatibility entry{std::string(rule->kind), path,

@@ -246,8 +246,7 @@ class Writer {
 
 class PoolBuilder : gp::DescriptorPool::ErrorCollector {
  public:
-  explicit PoolBuilder(const Program& program)
-      : program_(program), budget_(program.limits.check_steps) {}
+  explicit PoolBuilder(const Program& program) : program_(program), budget_(program.budget()) {}
 
   Status build(const Unit& unit, size_t depth) {
     // A cycle of imports shows as a file that is missing.

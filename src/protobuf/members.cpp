@@ -1,6 +1,7 @@
 #include "protobuf/members.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "protobuf/options.h"
 
@@ -56,9 +57,9 @@ std::vector<Member> MemberMaker::all_of(const Message& message) const {
   for (const Oneof& oneof : message.oneofs) {
     for (const Field& field : oneof.fields) members.push_back((*this)(field, &oneof));
   }
-  if (!std::ranges::is_sorted(members, {}, number_of)) {
-    std::ranges::stable_sort(members, {}, number_of);
-  }
+  // Among equal numbers, addresses give the order of declaration.
+  const auto order = [](const Member& m) { return std::tuple(m.field->number, m.oneof, m.field); };
+  if (!std::ranges::is_sorted(members, {}, order)) std::ranges::sort(members, {}, order);
   const auto kept = std::ranges::unique(members.rbegin(), members.rend(), {}, number_of).begin();
   members.erase(members.begin(), kept.base());
   return members;

@@ -51,9 +51,9 @@ void sort_stably(std::vector<Item>& items, Less less) {
   std::vector<size_t> order(items.size());
   for (size_t i = 0; i < order.size(); ++i) order[i] = i;
   const std::function<bool(size_t, size_t)> by_item = [&](size_t a, size_t b) {
-    return less(items[a], items[b]);
+    return a < b ? !less(items[b], items[a]) : less(items[a], items[b]);
   };
-  std::stable_sort(order.begin(), order.end(), by_item);
+  std::sort(order.begin(), order.end(), by_item);
   std::vector<Item> sorted;
   sorted.reserve(items.size());
   for (const size_t place : order) sorted.push_back(std::move(items[place]));
@@ -74,9 +74,7 @@ size_t size_of(const Value& value) {
 class Normalizer {
  public:
   explicit Normalizer(const Program& program)
-      : program_(program),
-        steps_(program.limits.check_steps),
-        bytes_(program.limits.schema_bytes) {}
+      : program_(program), steps_(program.budget()), bytes_(program.limits.schema_bytes) {}
 
   Result<File> run() {
     File file = program_.file();

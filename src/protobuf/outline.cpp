@@ -61,6 +61,7 @@ class Outliner {
   struct Open {
     Block block;
     size_t members = 0;
+    size_t lifted_statements = 0;
   };
 
   void anchor() { outline_.anchors.emplace_back(outline_.text.size(), cursor_.offset()); }
@@ -174,6 +175,9 @@ class Outliner {
   }
 
   Status lift_statement(Lifted lifted) {
+    if (++open_.back().lifted_statements > limits_.fields) {
+      return over_limit("options and ranges in a block", limits_.fields, "max-fields");
+    }
     write(fmt::format("option o={};", lift(std::move(lifted))));
     return cursor_.expect(';');
   }

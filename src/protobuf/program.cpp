@@ -43,7 +43,7 @@ const Symbol* find_from(const Program& program, Table<Symbol> Program::* table,
 
 class Linker {
  public:
-  explicit Linker(Program& program) : program_(program), budget_(program.limits.check_steps) {}
+  explicit Linker(Program& program) : program_(program), budget_(program.budget()) {}
 
   Result<const TypeName*> run() {
     for (const Unit& unit : program_.units) {
@@ -72,7 +72,7 @@ class Linker {
       return fail(Code::invalid_schema, "The full name '{}' is longer than {} bytes", excerpt(name),
                   max_full_name_bytes);
     }
-    if (!budget_.spend(10 * name.size())) return budget_.exceeded();
+    if (!budget_.spend(name.size())) return budget_.exceeded();
     const auto entry = table.insert_or_assign(std::move(name), symbol).first;
     return entry->second.full_name = entry->first;
   }
@@ -127,6 +127,10 @@ class Linker {
 std::string_view Type::local_name() const {
   const std::string& package = unit->file.package;
   return full_name.substr(package.empty() ? 0 : package.size() + 1);
+}
+
+Budget Program::budget() const {
+  return Budget(std::max(limits.check_steps, Limits().check_steps));
 }
 
 const Unit* Program::find_import(std::string_view path) const {

@@ -51,6 +51,8 @@ struct Program {
   std::unordered_map<std::string, Extension> extensions;
 
   [[nodiscard]] const File& file() const { return units.back().file; }
+  // For work on this schema alone. Lowering the limit on checks must not make it unreadable.
+  [[nodiscard]] Budget budget() const;
   [[nodiscard]] const Unit* find_import(std::string_view path) const;
 
   // Confluent's rule: the whole name is tried in `scope`, then in each scope around it.

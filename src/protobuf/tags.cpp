@@ -133,7 +133,7 @@ Result<std::string> edit_tags(const Schema& schema, const TagEdits& edits) {
   };
   const Limits& limits = schema.program().limits;
   File file = schema.program().file();
-  Budget budget(limits.check_steps);
+  Budget budget = schema.program().budget();
   std::unordered_map<Options*, Change> changes;
   for (const auto* entities : {&edits.add, &edits.remove}) {
     for (const EntityTags& entity : *entities) {

@@ -180,6 +180,7 @@ TEST(ProtobufErrors, InputPastALimitIsRefused) {
            {repeat("enum E {", 100'000), "max-message-depth"},
            {"option a = " + repeat("[", 100'000), "max-message-depth"},
            {"option (a)" + repeat(".b", 100'000) + " = 1;", "max-message-depth"},
+           {repeat("option a = 1;", 20'001), "max-fields"},
            {repeat("message M {}", 50'001), "max-named-types"},
            {"message M {" + repeat("oneof o { bool a = 1; }", 20'001), "max-fields"},
            {"enum E {" + repeat("A = 1;", 100'001), "max-enum-symbols"},
@@ -189,6 +190,10 @@ TEST(ProtobufErrors, InputPastALimitIsRefused) {
            {std::string(9 << 20, ' '), "max-schema-bytes"}}) {
     EXPECT_TRUE(refused(lenient(text), words)) << text.substr(0, 40);
   }
+}
+
+TEST(ProtobufErrors, ALowLimitOnChecksDoesNotStopParsing) {
+  EXPECT_TRUE(normalized_text(must(parse({everything}, {.limits = {.check_steps = 1}}))));
 }
 
 TEST(ProtobufNormalize, SortsAndQualifies) {
