@@ -7,6 +7,7 @@ Other deliberate differences are never generated: rule sets, remote `$ref`s, bar
 from collections.abc import Callable
 
 from tools.differential.compare import error_types, first_difference
+from tools.differential.descriptors import equal_but_for_map_entries
 from tools.differential.exchange import Answer, Request
 
 DATA_BREAKING_CHANGES = {
@@ -27,6 +28,12 @@ ONEOF_CHANGES = {
     "MULTIPLE_FIELDS_MOVED_TO_ONEOF",
     "ONEOF_FIELD_REMOVED",
 }
+MOST_REASONS = 100
+
+
+def _differ_only_in(names: set[str], request: Request, ours: Answer, theirs: Answer) -> bool:
+    patched = theirs.body | {name: ours.body[name] for name in names & ours.body.keys()}
+    return not first_difference(request, ours, Answer(theirs.status, patched))
 
 
 def _no_server_error(_: Request, ours: Answer, theirs: Answer) -> bool:
@@ -51,8 +58,7 @@ def _purged_id(request: Request, ours: Answer, theirs: Answer) -> bool:
 def _guid_of_stored_schema(request: Request, ours: Answer, theirs: Answer) -> bool:
     if "referenceFormat" not in request.query or {ours.status, theirs.status} != {200}:
         return False
-    with_our_guid = Answer(200, theirs.body | {"guid": ours.body.get("guid")})
-    return "references" in ours.body and not first_difference(request, ours, with_our_guid)
+    return "references" in ours.body and _differ_only_in({"guid"}, request, ours, theirs)
 
 
 def _references_of_an_id(request: Request, ours: Answer, theirs: Answer) -> bool:
@@ -61,6 +67,30 @@ def _references_of_an_id(request: Request, ours: Answer, theirs: Answer) -> bool
         return False
     in_context = ours.body.get("subject", "").startswith(":.")
     return "findTags" in request.query and "references" in ours.body and in_context
+
+
+def _map_entry_names(request: Request, ours: Answer, theirs: Answer) -> bool:
+    if request.query.get("format") != "serialized" or {ours.status, theirs.status} != {200}:
+        return False
+    if isinstance(ours.body, str):
+        return equal_but_for_map_entries(ours.body, theirs.body)
+    alike = equal_but_for_map_entries(ours.body["schema"], theirs.body["schema"])
+    return alike and _differ_only_in({"schema"}, request, ours, theirs)
+
+
+def _metadata_of_stored_version(request: Request, ours: Answer, theirs: Answer) -> bool:
+    if not request.writes or {ours.status, theirs.status} != {200} or "guid" not in str(ours):
+        return False
+    numbered = [
+        "confluent:version" in str(answer.body.get("metadata")) for answer in (ours, theirs)
+    ]
+    names_stored_version = numbered == [True, False] and "version" not in request.body
+    return names_stored_version and _differ_only_in({"guid", "metadata"}, request, ours, theirs)
+
+
+def _long_list_of_reasons(_: Request, ours: Answer, theirs: Answer) -> bool:
+    is_cut = str(ours).count("errorType:") == MOST_REASONS
+    return is_cut and ours.status == theirs.status and error_types(ours) < error_types(theirs)
 
 
 def _stricter_verdict(_: Request, ours: Answer, theirs: Answer) -> bool:
@@ -81,6 +111,9 @@ RULES: dict[str, Callable[[Request, Answer, Answer], bool]] = {
     "a purged ID is not listed under its GUID": _purged_id,
     "qualifying the references keeps the GUID": _guid_of_stored_schema,
     "findTags resolves references in the schema's context": _references_of_an_id,
+    "map entries are named as protoc names them": _map_entry_names,
+    "registering an old version again returns what is stored": _metadata_of_stored_version,
+    "a long list of incompatibilities is cut": _long_list_of_reasons,
     "a change that breaks data is refused": _stricter_verdict,
     "oneof members are matched by number": _oneof_verdict,
 }
