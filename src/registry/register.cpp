@@ -38,15 +38,17 @@ class Registration {
     TENET_TRY(check_mode());
     if (!request_.id) TENET_TRY(inherit());
     if (trim(text_).empty()) return errors::empty_schema();
-    TENET_ASSIGN(const Submission submission, submit(txn_, name_, attributes_, text_, how_));
-    if (!wanted_number_) {
-      TENET_ASSIGN(known, match(txn_, name_, submission, {.id = request_.id}));
+    if (!submission_ || text_ != request_.content.text ||
+        attributes_ != request_.content.attributes) {
+      TENET_ASSIGN(submission_, submit(txn_, name_, attributes_, text_, how_));
+      TENET_ASSIGN(known, wanted_number_ ? std::nullopt
+                                         : match(txn_, name_, *submission_, {.id = request_.id}));
       if (known) return Match{std::move(known->version)};
     }
     TENET_TRY(txn_.facts().may_take_long());
-    if (!request_.id) TENET_TRY(submission.require_sound(config_));
-    if (!request_.id && !force_) TENET_TRY(check_compatibility(submission));
-    return store(*submission.candidate);
+    if (!request_.id) TENET_TRY(submission_->require_sound(config_));
+    if (!request_.id && !force_) TENET_TRY(check_compatibility(*submission_));
+    return store(*submission_->candidate);
   }
 
  private:
@@ -56,9 +58,8 @@ class Registration {
                                      config_.default_metadata || config_.override_metadata ||
                                      config_.default_rule_set || config_.override_rule_set;
     if (content_will_change || trim(text_).empty()) return std::nullopt;
-    TENET_ASSIGN(const Submission submission,
-                 submit(txn_, name_, request_.content.attributes, text_, how_));
-    if (!wanted_number_) return match(txn_, name_, submission, {.id = request_.id});
+    TENET_ASSIGN(submission_, submit(txn_, name_, request_.content.attributes, text_, how_));
+    if (!wanted_number_) return match(txn_, name_, *submission_, {.id = request_.id});
 
     // A numbered version is a repeat only when it is an import.
     if (wanted_number_ != latest_version && !request_.id) return std::nullopt;
@@ -66,7 +67,7 @@ class Registration {
     if (version == nullptr || (request_.id && request_.id != version->schema->id())) {
       return std::nullopt;
     }
-    TENET_ASSIGN(const bool equivalent, is_equivalent(txn_, submission, *version));
+    TENET_ASSIGN(const bool equivalent, is_equivalent(txn_, *submission_, *version));
     if (!equivalent) return std::nullopt;
     return Match{Found::of(name_, *version), wanted_number_ != latest_version};
   }
@@ -180,6 +181,7 @@ class Registration {
   api::Attributes attributes_;
   std::string_view text_;
   std::string inherited_text_;
+  std::optional<Submission> submission_;
 };
 
 Result<std::optional<api::RuleSet>> edited_rules(Transaction& txn, const SubjectName& subject,

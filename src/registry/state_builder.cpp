@@ -2,26 +2,50 @@
 
 #include <algorithm>
 
+#include <boost/endian/conversion.hpp>
+
 #include "registry/indexes.h"
 
 namespace tenet::registry {
 
-void StateBuilder::add_schema(std::string_view context, int32_t id, const Outline& outline,
-                              const std::vector<Reference>& references) {
-  if (context_ != context) context_ = SubjectName(context);
-  Ref<Schema> schema = make_ref<Schema>(SchemaKey{context_, id}, outline, references);
-  keys_.push_back(schema->key());
-  schemas_.push_back(schema.get());
-  held_.push_back(false);
-  state_.schemas.set(keys_.back(), std::move(schema));
+void StateBuilder::add_schema(const SchemaRow& row) {
+  if (contexts_.empty() || contexts_.rbegin()->first != row.context) {
+    contexts_[SubjectName(row.context)];
+  }
+  auto& [name, context] = *contexts_.rbegin();
+  Ref<Schema> schema = make_ref<Schema>(SchemaKey{name, row.id}, row.outline, row.references);
+  context.ids.push_back(row.id);
+  context.schemas.push_back(row.purged ? nullptr : schema.get());
+  state_.schemas.set({name, row.id}, std::move(schema));
 }
 
-std::optional<size_t> StateBuilder::place_of(std::string_view context, int32_t id) const {
-  const auto found = std::ranges::partition_point(keys_, [&](const SchemaKey& key) {
-    return std::tie(key.context, key.id) < std::tie(context, id);
+void StateBuilder::index_schemas() {
+  std::vector<GuidKey> guids;
+  guids.reserve(state_.schemas.size());
+  for (const auto& [name, context] : contexts_) {
+    for (const Schema* schema : context.schemas) {
+      if (schema == nullptr) continue;
+      guids.push_back({schema->outline().guid, schema->key()});
+      for (const VersionName& target : schema->targets()) {
+        state_.referrers.set({target, schema->key()});
+      }
+    }
+  }
+  // The same order as the keys' own, but nearly always decided by one comparison of integers.
+  std::ranges::sort(guids, [](const GuidKey& a, const GuidKey& b) {
+    const uint64_t first = boost::endian::load_big_u64(a.guid.bytes.data());
+    const uint64_t second = boost::endian::load_big_u64(b.guid.bytes.data());
+    return first != second ? first < second : a < b;
   });
-  if (found == keys_.end() || found->context != context || found->id != id) return std::nullopt;
-  return found - keys_.begin();
+  for (GuidKey& key : guids) state_.guids.set(std::move(key));
+}
+
+const Schema* StateBuilder::Context::find(int32_t id) const {
+  // Unless some were imported, IDs are consecutive.
+  auto place = static_cast<size_t>(int64_t{id} - ids.front());
+  if (place >= ids.size() || ids[place] != id)
+    place = std::ranges::lower_bound(ids, id) - ids.begin();
+  return place < ids.size() && ids[place] == id ? schemas[place] : nullptr;
 }
 
 Status StateBuilder::add_version(std::string_view subject, int32_t id, Version version) {
@@ -30,13 +54,12 @@ Status StateBuilder::add_version(std::string_view subject, int32_t id, Version v
     subject_name_ = SubjectName(subject);
     subject_ = {.key = ++state_.last_subject_key};
   }
-  const std::optional<size_t> place = place_of(subject_name_.prefix(), id);
-  if (!place) {
+  const auto context = contexts_.find(subject_name_.prefix());
+  version.schema = context != contexts_.end() ? context->second.find(id) : nullptr;
+  if (version.schema == nullptr) {
     return fail(Code::store_failed, "version {} of '{}' has the unknown ID {}", version.number,
                 excerpt(subject), id);
   }
-  held_[*place] = true;
-  version.schema = schemas_[*place];
   count_in(subject_, version);
   holders_.emplace_back(holder_of(subject_name_, version), version.registered);
   for_each_shape(subject_, version, [&](ShapeKey key) { subject_shapes_.push_back(key); });
@@ -53,29 +76,13 @@ void StateBuilder::close_subject() {
   subject_shapes_.clear();
 }
 
-void StateBuilder::add(const Record& record) {
-  std::vector<Change> unused;
-  apply(state_, record, unused);
-}
-
 State StateBuilder::finish() && {
   close_subject();
-  keys_ = {};
+  contexts_.clear();
   std::ranges::sort(holders_, {}, &std::pair<Holder, Timestamp>::first);
-  for (auto& [holder, registered] : std::exchange(holders_, {})) {
-    state_.holders.set(std::move(holder), registered);
+  for (; !holders_.empty(); holders_.pop_front()) {
+    state_.holders.set(std::move(holders_.front().first), holders_.front().second);
   }
-
-  std::vector<GuidKey> guids;
-  guids.reserve(schemas_.size());
-  for (size_t place = 0; place < schemas_.size(); ++place) {
-    if (!held_[place]) continue;
-    const Schema& schema = *schemas_[place];
-    guids.push_back({schema.outline().guid, schema.key()});
-    for (const VersionName& target : schema.targets()) state_.referrers.set({target, schema.key()});
-  }
-  std::ranges::sort(guids);
-  for (GuidKey& key : guids) state_.guids.set(std::move(key));
   return std::move(state_);
 }
 

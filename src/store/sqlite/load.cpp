@@ -1,6 +1,9 @@
 #include "store/sqlite/load.h"
 
 #include <algorithm>
+#include <thread>
+
+#include <malloc.h>
 
 #include "json/parse.h"
 #include "registry/state_builder.h"
@@ -25,7 +28,7 @@ Status add_schema(StateBuilder& builder, const Statement& row) {
     TENET_ASSIGN(const json::Value list, json::parse(text));
     TENET_TRY(api::read(list, references));
   }
-  builder.add_schema(row.bytes(0), id, outline, references);
+  builder.add_schema({row.bytes(0), id, outline, std::move(references), row.integer(6) == 0});
   return {};
 }
 
@@ -37,29 +40,41 @@ Status add_version(StateBuilder& builder, const Statement& row) {
        .deleted = row.integer(4) != 0});
 }
 
-Status add_entry(StateBuilder& builder, const Statement& row) {
+Status add_entry(registry::State& state, const Statement& row) {
   TENET_ASSIGN(const registry::Record record,
                registry::record_of({std::string(row.bytes(0)), std::string(row.bytes(1)),
                                     std::string(row.bytes(2))}));
-  builder.add(record);
+  std::vector<registry::Change> unused;
+  apply(state, record, unused);
   return {};
+}
+
+template <class Target>
+Status scan(Database& database, const char* sql, Status (*add)(Target&, const Statement&),
+            Target& target) {
+  TENET_ASSIGN(Statement rows, database.prepare(sql));
+  return rows.each_row([&](const Statement& row) { return add(target, row); });
 }
 
 }  // namespace
 
 Result<registry::State> load_state(Database& database) {
   StateBuilder builder;
-  const auto scan = [&](const char* sql, auto add) -> Status {
-    TENET_ASSIGN(Statement rows, database.prepare(sql));
-    return rows.each_row([&](const Statement& row) { return add(builder, row); });
-  };
-  TENET_TRY(scan("SELECT context, id, guid, format, shape, refs FROM schemas ORDER BY context, id",
-                 add_schema));
-  TENET_TRY(scan(
-      "SELECT subject, version, id, registered, deleted FROM versions ORDER BY subject, version",
-      add_version));
-  TENET_TRY(scan("SELECT kind, name, json FROM entries", add_entry));
-  return std::move(builder).finish();
+  TENET_TRY(scan(database,
+                 "SELECT context, id, guid, format, shape, refs, body FROM schemas"
+                 " ORDER BY context, id",
+                 add_schema, builder));
+  {
+    const std::jthread indexing([&] { builder.index_schemas(); });
+    TENET_TRY(scan(database,
+                   "SELECT subject, version, id, registered, deleted FROM versions"
+                   " ORDER BY subject, version",
+                   add_version, builder));
+  }
+  registry::State state = std::move(builder).finish();
+  TENET_TRY(scan(database, "SELECT kind, name, json FROM entries", add_entry, state));
+  malloc_trim(0);  // The sorting space would otherwise stay resident.
+  return state;
 }
 
 }  // namespace tenet::store
