@@ -1,0 +1,1 @@
+tenet_module(serde PUBLIC tenet_client PRIVATE Threads::Threads)

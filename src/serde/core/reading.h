@@ -1,0 +1,74 @@
+// All of a deserializer but the decoding itself: unframing, and choosing the two schemas.
+#pragma once
+
+#include "serde/core/cache.h"
+#include "serde/core/catalog.h"
+
+namespace tenet::serde::detail {
+
+class Reading {
+ public:
+  // Fetches the pinned readers.
+  static Result<std::shared_ptr<const Reading>> create(const Setup& setup, const Parsers& parsers,
+                                                       const std::optional<api::Content>& reader);
+  explicit Reading(Catalog catalog);
+
+  // `type` is null, or stands for a type that fixes the reader: `describe()` then gives its Model,
+  // and is called only for a new topic or writer. `decode(decoder, framed)` reads the record.
+  template <class Describe, class Decode>
+  Result<Decoded> read(const Received& record, const void* type, const Describe& describe,
+                       const Decode& decode) const {
+    if (!record.payload) return Decoded();
+    const Options& options = catalog_.options();
+    Framed framed;
+    if (!unframe(record, options.framing, options.role, framed)) [[unlikely]] {
+      return bad_frame(record, options.framing, options.role);
+    }
+    const auto* plan = static_cast<const Plan*>(cache_.find({record.topic, type, framed.writer}));
+    if (plan == nullptr) [[unlikely]] {
+      TENET_ASSIGN(plan, find_plan(record.topic, type, framed, std::cref(describe)));
+    }
+    TENET_TRY(decode(*plan->decoder, framed));
+    return Decoded{framed.writer.unpacked()};
+  }
+
+  // With the reader that the settings select.
+  template <class Decode>
+  Result<Decoded> read(const Received& record, const Decode& decode) const {
+    return read(record, nullptr, [] { return Result<SharedModel>(); }, decode);
+  }
+
+ private:
+  struct Plan {
+    std::unique_ptr<const Decoder> decoder;
+    SharedModel writer;
+    SharedModel reader;
+    // Set if the reader is a subject's latest version.
+    std::string followed_subject;
+    std::optional<int32_t> followed_id;
+  };
+  using SharedPlan = std::shared_ptr<const Plan>;
+  using Describer = std::function<Result<SharedModel>()>;
+
+  Result<const Plan*> find_plan(std::string_view topic, const void* type, const Framed& framed,
+                                const Describer& describe) const;
+  [[nodiscard]] Result<SharedPlan> load_plan(std::string_view topic, const Framed& framed,
+                                             const Describer& describe) const;
+  // `old` is kept if the latest version is still its reader.
+  [[nodiscard]] Result<SharedPlan> follow_latest(SharedModel writer, std::string subject,
+                                                 SharedPlan old) const;
+  [[nodiscard]] Result<SharedPlan> completed(Plan plan) const;
+  // Null if no pin applies.
+  [[nodiscard]] Result<SharedModel> pinned_reader(const RegisteredSchema& writer, const Model& model,
+                                                  const std::string& topic_subject) const;
+  [[nodiscard]] Result<std::vector<std::string>> holders_of(const RegisteredSchema& writer,
+                                                            const Model& model,
+                                                            const std::string& topic_subject) const;
+
+  Catalog catalog_;
+  SharedModel reader_;
+  std::map<std::string, SharedModel> pinned_;
+  mutable Cache cache_;
+};
+
+}  // namespace tenet::serde::detail
