@@ -23,7 +23,7 @@ if(TENET_TESTS)
 endif()
 
 # Each folder is one target, and links only to folders named before it.
-foreach(module base json format avro jsonschema protobuf schema api client serde registry store http server cli)
+foreach(module base json format avro jsonschema protobuf schema api registry store http server cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${module}/CMakeLists.txt)
     add_subdirectory(src/${module})
   endif()
