@@ -63,6 +63,12 @@ class Applier {
     changes_.emplace_back(entry_of(put));
   }
 
+  void operator()(const PutAssociation& put) {
+    AssociationIndex& index = state_.associations;
+    put.exists ? index.put(put.association) : index.erase(*put.association);
+    changes_.emplace_back(entry_of(put));
+  }
+
  private:
   void add_schema(const Ref<Schema>& schema) {
     state_.schemas.set(schema->key(), schema);

@@ -20,6 +20,11 @@ Failure schema_not_found(const Name& id_or_guid) {
   return fail(Code::schema_not_found, "Schema {} not found", id_or_guid);
 }
 
+inline Failure subject_has_association(const SubjectName& name) {
+  return fail(Code::subject_has_association, "An association already exists for subject '{}'",
+              name.text());
+}
+
 inline Failure empty_schema() { return fail(Code::invalid_schema, "Empty schema"); }
 
 }  // namespace tenet::registry::errors

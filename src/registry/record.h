@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "api/config.h"
+#include "registry/association_index.h"
 #include "registry/schema.h"
 
 namespace tenet::registry {
@@ -47,8 +48,14 @@ struct PutContext {
   bool exists = true;
 };
 
-using Record =
-    std::variant<PutVersion, EraseVersion, DeleteSubject, PutConfig, PutMode, PutContext>;
+// Replaces, or removes, the association with the same identity.
+struct PutAssociation {
+  SharedAssociation association;
+  bool exists = true;
+};
+
+using Record = std::variant<PutVersion, EraseVersion, DeleteSubject, PutConfig, PutMode, PutContext,
+                            PutAssociation>;
 
 // An ID's first holder arrived; and its last one went.
 struct AddedSchema {
@@ -72,6 +79,7 @@ using Change = std::variant<AddedSchema, PurgedSchema, PutVersion, EraseVersion,
 Entry entry_of(const PutConfig& record);
 Entry entry_of(const PutMode& record);
 Entry entry_of(const PutContext& record);
+Entry entry_of(const PutAssociation& record);
 // The record that puts a stored entry back.
 Result<Record> record_of(const Entry& entry);
 

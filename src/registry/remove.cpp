@@ -14,6 +14,11 @@ Deleted blocking_referrers(Removal removal) {
   return removal == Removal::permanent ? Deleted::shown : Deleted::hidden;
 }
 
+Status require_unassociated(const State& state, const SubjectName& name) {
+  if (state.associations.of_subject(name.text()).empty()) return {};
+  return errors::subject_has_association(name);
+}
+
 void forget_settings(Transaction& txn, const SubjectName& name) {
   // A subject with an empty name shares its scope with the whole context.
   if (name.is_context()) return;
@@ -51,6 +56,9 @@ Result<int32_t> delete_version(Transaction& txn, const VersionName& name, Remova
         name.subject.text(), version->number);
   }
   TENET_TRY(require_writable(state, name.subject));
+  if (removal == Removal::permanent || subject->live_versions == 1) {
+    TENET_TRY(require_unassociated(state, name.subject));
+  }
   const VersionName target{name.subject, version->number};
   TENET_TRY(require_unreferenced(state, target, blocking_referrers(removal)));
 
@@ -79,6 +87,7 @@ Result<std::vector<int32_t>> delete_subject(Transaction& txn, const SubjectName&
                 name.text());
   }
   TENET_TRY(require_writable(state, name));
+  TENET_TRY(require_unassociated(state, name));
 
   std::vector<int32_t> numbers;
   for (const auto& [key, version] : state.versions_of(subject)) {

@@ -68,6 +68,7 @@ struct State {
   Set<SubjectName> contexts;  // Other than the default one.
   Map<SubjectName, std::shared_ptr<const api::Config>> configs;
   Map<SubjectName, api::Mode> modes;
+  AssociationIndex associations;
 
   // Indexes over the above.
   Map<Holder, Timestamp> holders;

@@ -10,4 +10,21 @@ void Transaction::advance() {
   state_ = &next;
 }
 
+void Transaction::settle() {
+  advance();
+  while (steps_.size() > 1) steps_.pop_front();
+}
+
+Transaction::Savepoint Transaction::savepoint() {
+  advance();
+  return {*state_, records_.size()};
+}
+
+void Transaction::roll_back(const Savepoint& savepoint) {
+  if (records_.size() == savepoint.records) return;
+  records_.resize(savepoint.records);
+  advanced_ = savepoint.records;
+  state_ = &steps_.emplace_back(savepoint.state);
+}
+
 }  // namespace tenet::registry

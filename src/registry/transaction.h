@@ -33,6 +33,17 @@ class Transaction {
   // For a command made of several: lets the next one see what the last one added. Whatever was
   // taken from an earlier `state()` stays valid.
   void advance();
+  // Advances, and frees the states in between, which a long batch would pile up. Of what was taken
+  // from those, only schemas stay valid.
+  void settle();
+
+  // For a command whose parts fail separately. Taking a savepoint advances.
+  struct Savepoint {
+    State state;
+    size_t records = 0;
+  };
+  [[nodiscard]] Savepoint savepoint();
+  void roll_back(const Savepoint& savepoint);
 
   std::vector<Record> take_records() { return std::move(records_); }
 

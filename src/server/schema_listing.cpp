@@ -2,6 +2,7 @@
 
 #include "registry/configure.h"
 #include "registry/listing.h"
+#include "server/association_filter.h"
 #include "server/list_reply.h"
 #include "server/schema_reply.h"
 
@@ -15,12 +16,13 @@ using registry::Version;
 // A NextItem. It outlives the handler's run, so it keeps only views of the state and the request.
 class SchemaListing {
  public:
-  SchemaListing(const Call& call, const State& state)
+  SchemaListing(const Call& call, const State& state, SubjectAssociationFilter by_association)
       : state_(&state),
         scan_(state, call.subject_prefix("")),
         deleted_(call.deleted()),
         latest_only_(call.flag("latestOnly")),
-        rule_type_(call.query("ruleType").value_or("")) {
+        rule_type_(call.query("ruleType").value_or("")),
+        by_association_(std::move(by_association)) {
     if (call.flag("aliases")) add_aliases(call.subject_prefix(""));
   }
 
@@ -40,6 +42,7 @@ class SchemaListing {
     if (const auto found = aliases_.find(subject_); found != aliases_.end()) {
       api::write_member(out, "aliases", found->second);
     }
+    api::write_member(out, "associations", associations_);
     out.end_object();
     return true;
   }
@@ -68,6 +71,8 @@ class SchemaListing {
       return false;
     }
     if (latest_only_) versions_ = versions_.reversed();
+    associations_ = by_association_.apply(*state_, subject_);
+    if (!associations_) versions_ = {};
     return true;
   }
 
@@ -89,17 +94,20 @@ class SchemaListing {
   registry::Deleted deleted_;
   bool latest_only_;
   std::string_view rule_type_;
+  SubjectAssociationFilter by_association_;
   std::map<SubjectName, std::vector<std::string_view>> aliases_;
   std::set<SubjectName> extra_subjects_;
 
   SubjectName subject_;
   State::Versions versions_;
+  std::optional<std::vector<api::Association>> associations_;
 };
 
 }  // namespace
 
 Status list_schemas(Call& call, registry::Transaction& txn) {
-  return stream_list(call, txn.facts(), SchemaListing(call, txn.state()));
+  TENET_ASSIGN(SubjectAssociationFilter filter, SubjectAssociationFilter::of(call));
+  return stream_list(call, txn.facts(), SchemaListing(call, txn.state(), std::move(filter)));
 }
 
 }  // namespace tenet::server
