@@ -1,5 +1,6 @@
 // What the server says about itself: probes, metrics and identity.
 #include "server/call.h"
+#include "server/openapi.h"
 #include "server/version.h"
 
 namespace tenet::server {
@@ -29,6 +30,12 @@ Status health(Call& call, Transaction&) {
 Status metrics(Call& call, Transaction&) {
   call.response().content_type = "text/plain; version=0.0.4; charset=utf-8";
   call.response().body = prometheus_text(call.node());
+  return {};
+}
+
+Status openapi(Call& call, Transaction&) {
+  call.response().content_type = "application/json";
+  call.response().body = openapi_document();
   return {};
 }
 
@@ -69,6 +76,7 @@ Routes service_routes() {
       {"GET", "/health/live", health, at_once, false},
       {"GET", "/health/ready", health, at_once, false},
       {"GET", "/metrics", metrics, at_once, false},
+      {"GET", "/openapi.json", openapi, at_once, false},
   };
   return routes;
 }
