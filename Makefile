@@ -1,5 +1,13 @@
 # A thin front over the CMake presets and scripts/. Every target installs what it lacks.
+ifeq ($(DEPS),conda)
+PRESET := conda
+CMAKE := micromamba run --prefix $(CURDIR)/.conda cmake
+LIBRARIES := .conda/installed
+else
 PRESET ?= release
+CMAKE := cmake
+LIBRARIES := setup-build
+endif
 BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
 JOBS ?= $(shell nproc)
 PYTHON := .venv/bin/python
@@ -20,11 +28,11 @@ SHELL_FILES = $(WITH_GO) .ci/run scripts/setup
 run: build
 	$(BUILD)/tenet serve $(ARGS)
 
-build: setup-build $(BUILD)/build.ninja
-	cmake --build --preset $(PRESET) -j $(JOBS) --target tenet
+build: $(LIBRARIES) $(BUILD)/build.ninja
+	$(CMAKE) --build --preset $(PRESET) -j $(JOBS) --target tenet
 
-build-all: setup-build $(BUILD)/build.ninja
-	cmake --build --preset $(PRESET) -j $(JOBS)
+build-all: $(LIBRARIES) $(BUILD)/build.ninja
+	$(CMAKE) --build --preset $(PRESET) -j $(JOBS)
 
 test: setup-test build-all .venv/installed
 	ctest --preset unit --test-dir $(BUILD)
@@ -61,13 +69,18 @@ bench: setup-bench build-all .venv/installed
 	$(PYTHON) -m bench $(ARGS)
 
 clean:
-	rm -rf build build-asan build-tsan .venv
+	rm -rf build build-asan build-tsan build-conda .conda .venv
 
 setup-%:
 	@scripts/setup $*
 
 $(BUILD)/build.ninja:
-	cmake --preset $(PRESET)
+	$(CMAKE) --preset $(PRESET)
+
+.conda/installed: environment.yml
+	@command -v micromamba >/dev/null || { echo "DEPS=conda needs micromamba on PATH."; exit 1; }
+	micromamba create --yes --quiet --prefix $(CURDIR)/.conda --file $<
+	touch $@
 
 $(NODE_CLIENTS)/node_modules/installed: $(NODE_CLIENTS)/package-lock.json
 	npm --prefix $(NODE_CLIENTS) ci --loglevel error

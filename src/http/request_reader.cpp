@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include <boost/beast/http/basic_parser.hpp>
+#include <boost/version.hpp>
 
 #include "base/text.h"
 
@@ -44,6 +45,7 @@ class RequestReader::Parser final : public beast::basic_parser<true> {
   }
 
   void on_field_impl(beast::field field, Text name, Text value, ErrorCode& error) override {
+    if (is_header_done()) return;  // A trailer, which older Boost reports here too.
     switch (field) {
       case beast::field::host:
         if (!request_.host.empty()) error = beast::error::bad_field;
@@ -82,6 +84,9 @@ class RequestReader::Parser final : public beast::basic_parser<true> {
     return on_body_impl(part, error);
   }
 
+#if BOOST_VERSION >= 109000
+  void on_trailer_field_impl(beast::field, Text, Text, ErrorCode&) override {}
+#endif
   void on_response_impl(int, Text, int, ErrorCode&) override {}
   void on_header_impl(ErrorCode&) override {}
   void on_body_init_impl(const boost::optional<uint64_t>&, ErrorCode&) override {}

@@ -1,0 +1,19 @@
+# The second toolchain, `make build DEPS=conda`: newer libraries than the distribution's.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx=12.4
+  - cmake=4.4
+  - ninja=1.13
+  - pkg-config=0.29
+  - cli11=2.7
+  - cpp-expected=1.3
+  - fmt=12.1
+  - gtest=1.18
+  - libboost-devel=1.91
+  - libprotobuf=7.35
+  - libsqlite=3.54
+  - openssl=3.6
+  - pcre2=10.47
+  - spdlog=1.17
