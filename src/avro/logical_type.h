@@ -1,39 +1,15 @@
-// The logical types of the Avro specification, and the two that Confluent adds.
+// How schemas declare logical types: the specification's, and the two that Confluent adds.
 #pragma once
 
 #include <cstdint>
 #include <span>
 #include <string>
 
+#include <tenet/avro/types.h>
+
 namespace tenet::avro {
 
 struct Node;
-
-enum class Logical : uint8_t {
-  none,
-  decimal,
-  big_decimal,
-  uuid,
-  duration,
-  date,
-  time_millis,
-  time_micros,
-  timestamp_millis,
-  timestamp_micros,
-  timestamp_nanos,
-  local_timestamp_millis,
-  local_timestamp_micros,
-  local_timestamp_nanos,
-  // Confluent's own.
-  map,
-  variant,
-};
-
-struct LogicalType {
-  Logical kind = Logical::none;
-  int32_t precision = 0;  // Decimal.
-  int32_t scale = 0;      // Decimal.
-};
 
 // What the node's properties declare. An unknown or invalid declaration counts as none.
 LogicalType logical_type_of(const Node& node, std::span<const Node> nodes);

@@ -76,10 +76,16 @@ std::optional<uint32_t> Node::find_symbol(std::string_view symbol) const {
                        [this](uint32_t at) -> std::string_view { return symbols[at]; });
 }
 
-Schema::Schema(std::vector<Node> nodes, NodeId root) : nodes_(std::move(nodes)), root_(root) {}
-Schema::Schema(Schema&& other) noexcept = default;
-Schema& Schema::operator=(Schema&& other) noexcept = default;
-Schema::~Schema() = default;
+Schema::Schema(std::vector<Node> nodes, NodeId root) {
+  auto data = std::make_shared<Data>();
+  data->nodes = std::move(nodes);
+  data->root = root;
+  data_ = std::move(data);
+}
+
+NodeId Schema::root() const { return data_->root; }
+const Node& Schema::operator[](NodeId id) const { return data_->nodes[id]; }
+std::span<const Node> Schema::nodes() const { return data_->nodes; }
 
 bool has_top_level_field(const Schema& schema, std::string_view name) {
   return schema[schema.root()].find_field(name).has_value();

@@ -4,41 +4,24 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <tenet/avro/schema.h>
+
 #include "avro/logical_type.h"
 #include "json/value.h"
 
 namespace tenet::avro {
 
-enum class Type : uint8_t {
-  null,
-  boolean,
-  int32,
-  int64,
-  float32,
-  float64,
-  bytes,
-  string,
-  array,
-  map,
-  union_,
-  record,
-  enumeration,
-  fixed,
-};
-
 constexpr size_t primitive_count = 8;
 
-constexpr bool is_primitive(Type type) { return type <= Type::string; }
-constexpr bool is_named(Type type) { return type >= Type::record; }
-
-// The word that schemas use: "int", "enum".
-std::string_view type_name(Type type);
+// The reverse of `type_name`.
 std::optional<Type> type_named(std::string_view name);
 
 // The parts of a full name before and after its last dot.
@@ -93,21 +76,16 @@ struct Node {
   [[nodiscard]] std::optional<uint32_t> find_symbol(std::string_view symbol) const;
 };
 
-class Schema {
- public:
-  Schema(std::vector<Node> nodes, NodeId root);
-  Schema(Schema&& other) noexcept;
-  Schema& operator=(Schema&& other) noexcept;
-  ~Schema();
-
-  [[nodiscard]] NodeId root() const { return root_; }
-  [[nodiscard]] const Node& operator[](NodeId id) const { return nodes_[id]; }
-  // May include types that the root does not use.
-  [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
-
- private:
-  std::vector<Node> nodes_;
-  NodeId root_;
+struct Schema::Data {
+  std::vector<Node> nodes;
+  NodeId root;
+  // What only the codec needs is made at its first use, so the registry never pays for it.
+  mutable std::once_flag has_layout;
+  mutable std::shared_ptr<const detail::Layout> layout;
+  mutable std::once_flag has_text;
+  mutable std::string text;
+  mutable std::once_flag has_crc64;
+  mutable uint64_t crc64 = 0;
 };
 
 }  // namespace tenet::avro

@@ -1,0 +1,233 @@
+// Decodes into generated structs by walking their member lists, keeping the memory they hold.
+// `read` is for the struct's own schema, and `resolve` follows a plan for any other.
+#pragma once
+
+#include <algorithm>
+#include <utility>
+
+#include <tenet/avro/detail/move.h>
+#include <tenet/avro/detail/struct_traits.h>
+
+namespace tenet::avro::detail {
+
+template <class Order, class T>
+TENET_AVRO_INLINE inline void read(Reader& in, T& value);
+template <class Order, class T>
+Reader resolve(Reader in, const Move* move, T& value);
+
+// `move` is a Move, or nullptr for the struct's own schema.
+template <class Order, class How, class T>
+TENET_AVRO_INLINE inline void read_by(Reader& in, [[maybe_unused]] How move, T& value) {
+  if constexpr (std::is_null_pointer_v<How>) {
+    read<Order>(in, value);
+  } else {
+    in = resolve<Order>(in, move, value);
+  }
+}
+
+TENET_AVRO_INLINE inline void assign(std::string& to, std::string_view text) {
+  if (text.size() > short_bytes) {
+    to.assign(text);
+    return;
+  }
+  if (text.size() < to.size()) {
+    to.erase(text.size());
+  } else if (text.size() > to.size()) {
+    to.append(text.data(), text.size() - to.size());
+  }
+  copy_short(to.data(), text.data(), text.size());
+}
+
+template <class T>
+TENET_AVRO_INLINE inline auto& filled(T& holder) {
+  return holder ? *holder : holder.emplace();
+}
+
+template <class T, auto... pointers, class... Orders>
+Reader read_members(Reader in, [[maybe_unused]] T& record,
+                    MemberList<Member<pointers, Orders>...> /*members*/) {
+  if (!in.enter()) return in;
+  (read<Orders>(in, record.*pointers), ...);
+  in.leave();
+  return in;
+}
+
+// A block's count is only a claim, so a vector of larger items grows as they are read.
+template <class Order, class How, class Item>
+Reader read_items(Reader in, How move, std::vector<Item>& items, bool items_take_bytes) {
+  if (!in.enter()) return in;
+  size_t size = 0;
+  while (const size_t count = in.read_count(items_take_bytes)) {
+    const size_t end = size + count;
+    if constexpr (std::is_floating_point_v<Item> && std::is_null_pointer_v<How>) {
+      const std::string_view bytes = in.read_fixed(count * sizeof(Item));
+      if (in.failed()) break;
+      items.resize(end);
+      std::memcpy(&items[std::exchange(size, end)], bytes.data(), bytes.size());
+    } else if constexpr (std::is_arithmetic_v<Item>) {
+      if (items.size() < end) items.resize(end);
+      for (Item item{}; size < end; items[size++] = item) read_by<Order>(in, move, item);
+    } else {
+      for (; size < end && !in.failed(); ++size) {
+        if (items.begin() + static_cast<ptrdiff_t>(size) == items.end()) [[unlikely]]
+          items.emplace_back();
+        read_by<Order>(in, move, items[size]);
+      }
+    }
+  }
+  items.erase(items.begin() + static_cast<ptrdiff_t>(size), items.end());
+  in.leave();
+  return in;
+}
+
+template <class Item>
+[[gnu::noinline]] Item& reuse_entry(Map<Item>& map, typename Map<Item>::iterator& unused,
+                                    Map<Item>& spare, std::string_view key) {
+  while (unused != map.end()) spare.insert(spare.end(), map.extract(unused++));
+  const auto place = map.lower_bound(key);
+  if (place != map.end() && place->first == key) return place->second;
+  if (spare.empty()) return map.try_emplace(place, std::string(key))->second;
+  const auto same_key = spare.find(key);
+  auto node = spare.extract(same_key == spare.end() ? spare.begin() : same_key);
+  node.key() = key;
+  return map.insert(place, std::move(node))->second;
+}
+
+// Entries stay in place for as long as the keys are those of last time, in order.
+template <class Order, class How, class Item>
+Reader read_items(Reader in, How move, Map<Item>& map, bool /*items_take_bytes*/) {
+  if (!in.enter()) return in;
+  Map<Item> spare;
+  auto unused = map.begin();
+  while (size_t count = in.read_count(true)) {
+    for (; count > 0 && !in.failed(); --count) {
+      const std::string_view key = in.read_sized();
+      const bool in_place = unused != map.end() && unused->first == key;
+      read_by<Order>(in, move,
+                     in_place ? (unused++)->second : reuse_entry(map, unused, spare, key));
+    }
+  }
+  if (unused != map.end()) map.erase(unused, map.end());
+  in.leave();
+  return in;
+}
+
+template <size_t branch, class T>
+TENET_AVRO_INLINE inline auto& filled_branch(T& value) {
+  return value.index() == branch ? *std::get_if<branch>(&value) : value.template emplace<branch>();
+}
+
+template <class Order, class How, class T, size_t... branches>
+Reader read_variant(Reader in, How move, size_t held, T& value,
+                    std::index_sequence<branches...> /*all*/) {
+  (void)((held == branches &&
+          (read_by<Part<Order, branches>>(in, move, filled_branch<branches>(value)), true)) ||
+         ...);
+  return in;
+}
+
+template <class Order, class How, class T>
+TENET_AVRO_INLINE inline void read_branch(Reader& in, How move, size_t branch, T& value) {
+  if constexpr (form<T> == Form::variant) {
+    in = read_variant<Order>(in, move, branch, value,
+                             std::make_index_sequence<std::variant_size_v<T>>());
+  } else if (branch == null_branch<Order>) {
+    value.reset();
+  } else {
+    read_by<Part<Order>>(in, move, filled(value));
+  }
+}
+
+template <class T>
+TENET_AVRO_INLINE inline void read_scalar(Reader& in, T& value) {
+  if constexpr (std::is_same_v<T, std::string>) {
+    assign(value, in.read_sized());
+  } else if constexpr (std::is_same_v<T, Bytes>) {
+    const std::string_view bytes = in.read_sized();
+    const auto* first = reinterpret_cast<const uint8_t*>(bytes.data());
+    value.assign(first, first + bytes.size());
+  } else if constexpr (std::is_same_v<T, bool>) {
+    value = in.read_bool();
+  } else if constexpr (std::is_floating_point_v<T>) {
+    value = in.read_raw<T>();
+  } else if constexpr (std::is_same_v<T, int32_t>) {
+    value = in.read_int();
+  } else if constexpr (std::is_same_v<T, int64_t>) {
+    value = in.read_long();
+  } else if constexpr (std::is_enum_v<T>) {
+    value = static_cast<T>(in.read_index(Traits<T>::symbols.size(), Flaw::bad_symbol));
+  } else if constexpr (Time<T>) {
+    value = time_of<T>(is_int_time<T> ? in.read_int() : in.read_long());
+  } else if constexpr (form<T> == Form::fixed) {
+    const std::string_view bytes = in.read_fixed(fixed_size<T>);
+    if (!bytes.empty()) std::memcpy(static_cast<void*>(&value), bytes.data(), fixed_size<T>);
+  } else if constexpr (form<T> == Form::decimal) {
+    read_scalar(in, value.unscaled);
+  } else {
+    static_assert(std::is_same_v<T, std::monostate>);
+  }
+}
+
+template <class Order, class T>
+inline void read(Reader& in, T& value) {
+  if constexpr (form<T> == Form::optional) {
+    read_branch<Order>(in, nullptr, in.read_index(2, Flaw::bad_branch), value);
+  } else if constexpr (form<T> == Form::variant) {
+    read_branch<Order>(in, nullptr, in.read_index(std::variant_size_v<T>, Flaw::bad_branch), value);
+  } else if constexpr (form<T> == Form::box) {
+    read<Plain>(in, filled(value));
+  } else if constexpr (form<T> == Form::array || form<T> == Form::map) {
+    in = read_items<Part<Order>>(in, nullptr, value, takes_bytes<typename T::value_type>());
+  } else if constexpr (Struct<T>) {
+    in = read_members(in, value, typename Traits<T>::Members());
+  } else {
+    read_scalar(in, value);
+  }
+}
+
+template <class Order, class T>
+TENET_AVRO_INLINE inline void resolve_member(Reader& in, const FieldCursor& cursor,
+                                             const FieldMove& field, T& member) {
+  if (field.direct) [[likely]]
+    return read<Order>(in, member);
+  cursor.seek(in, field);
+  in = resolve<Order>(in, field.move, member);
+}
+
+template <class T, auto... pointers, class... Orders>
+Reader resolve_members(Reader in, const Move& move, [[maybe_unused]] T& record,
+                       MemberList<Member<pointers, Orders>...> /*members*/) {
+  FieldCursor cursor{move};
+  if (!cursor.begin(in)) return in;
+  [[maybe_unused]] const FieldMove* field = move.fields.data();
+  (resolve_member<Orders>(in, cursor, *field++, record.*pointers), ...);
+  cursor.end(in);
+  return in;
+}
+
+// The reader's type decides which action, other than `same` and a default, a move can have.
+template <class Order, class T>
+[[gnu::noinline]] Reader resolve(Reader in, const Move* move, T& value) {
+  move = choose(in, move);
+  if (move == nullptr) return in;
+  if (move->action == Action::default_value) {
+    read_default(in, *move, [&](Reader& from) TENET_AVRO_INLINE { read<Order>(from, value); });
+  } else if (move->action == Action::same) {
+    read<Order>(in, value);
+  } else if constexpr (form<T> == Form::optional || form<T> == Form::variant) {
+    read_branch<Order>(in, move->next, move->index, value);
+  } else if constexpr (form<T> == Form::box) {
+    in = resolve<Plain>(in, move, filled(value));
+  } else if constexpr (form<T> == Form::array || form<T> == Form::map) {
+    in = read_items<Part<Order>>(in, move->next, value, move->items_take_bytes);
+  } else if constexpr (Struct<T>) {
+    in = resolve_members(in, *move, value, typename Traits<T>::Members());
+  } else if constexpr (std::is_floating_point_v<T>) {
+    value = read_promoted<T>(in, *move);
+  } else if constexpr (std::is_enum_v<T>) {
+    value = static_cast<T>(read_symbol(in, *move));
+  }
+  return in;
+}
+
+}  // namespace tenet::avro::detail
