@@ -28,4 +28,10 @@ Exit report(const Error& error, Exit exit) {
   return exit;
 }
 
+Exit conclude(const Status& outcome) {
+  if (outcome) return Exit::done;
+  const Error& error = outcome.error();
+  return report(error, error.code == Code::invalid_setting ? Exit::wrong_usage : Exit::failed);
+}
+
 }  // namespace tenet::cli

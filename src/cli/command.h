@@ -27,6 +27,13 @@ Exit dispatch(std::string_view parent, std::string_view description,
 // Prints the error on standard error.
 Exit report(const Error& error, Exit exit = Exit::failed);
 
+// Reports a failure, as wrong usage if it is Code::invalid_setting.
+Exit conclude(const Status& outcome);
+
+Exit produce(Arguments arguments);
+Exit consume(Arguments arguments);
+Exit topic(Arguments arguments);
+Exit validate(Arguments arguments);
 Exit serve(Arguments arguments);
 
 }  // namespace tenet::cli

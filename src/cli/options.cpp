@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
-#include <sstream>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
 #include "base/text.h"
+#include "cli/config_file.h"
 #include "cli/input.h"
 
 namespace tenet::cli {
@@ -60,16 +60,28 @@ std::string label_of(const Setting& setting) {
 
 Status read_config(const std::string& path, const Settings& settings, GivenValues& values) {
   TENET_ASSIGN(const std::string text, read_text(path));
-  std::istringstream lines(text);
-  for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(lines)) {
-    const std::string key = item.fullname();
-    const std::string name = CLI::detail::find_and_replace(key, "_", "-");
+  const Result<std::vector<ConfigEntry>> entries = parse_config(text);
+  if (!entries) return fail(Code::bad_request, "{}, {}", path, entries.error().message);
+  for (const auto& [key, value, line] : *entries) {
+    const std::string place = fmt::format("{}, line {}", path, line);
+    std::string name = key;
+    std::ranges::replace(name, '_', '-');
     if (std::ranges::find(settings, name, &Setting::name) == settings.end()) {
-      return fail(Code::bad_request, "{}: there is no setting '{}'", path, key);
+      return fail(Code::bad_request, "{}: there is no setting '{}'", place, excerpt(key));
     }
-    values[name] = {{CLI::detail::join(item.inputs)}, fmt::format("{} in {}", key, path)};
+    if (!values.try_emplace(name, Given{{value}, fmt::format("{}: {}", place, key)}).second) {
+      return fail(Code::bad_request, "{}: '{}' is set twice", place, key);
+    }
   }
   return {};
+}
+
+// What follows the name may be a password.
+Error unexpected(std::string_view argument) {
+  const size_t stop = argument.find_first_of("=:");
+  return {Code::bad_request,
+          fmt::format("'{}{}' was not expected here; see --help", excerpt(argument.substr(0, stop)),
+                      stop == std::string_view::npos ? "" : "...")};
 }
 
 void declare(CLI::App& app, const Setting& setting) {
@@ -243,6 +255,8 @@ std::optional<Exit> Options::parse(Arguments arguments) {
   for (const Setting& setting : settings_) declare(app, setting);
   try {
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+  } catch (const CLI::ExtrasError&) {
+    return report(unexpected(app.remaining().front()), Exit::wrong_usage);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? Exit::done : Exit::wrong_usage;
   }

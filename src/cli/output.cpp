@@ -1,0 +1,57 @@
+#include "cli/output.h"
+
+#include <atomic>
+#include <csignal>
+#include <system_error>
+
+#include <poll.h>
+#include <unistd.h>
+
+namespace tenet::cli {
+namespace {
+
+std::atomic<bool> was_interrupted = false;
+
+}  // namespace
+
+void catch_interrupts() {
+  struct sigaction action{};
+  action.sa_handler = [](int) { was_interrupted = true; };
+  // With no SA_RESTART, so that a blocked write returns.
+  action.sa_flags = SA_RESETHAND;
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);
+}
+
+bool interrupted() { return was_interrupted; }
+
+Result<size_t> write_output(std::string_view bytes) {
+  size_t written = 0;
+  while (written < bytes.size() && !interrupted()) {
+    const ssize_t count = write(STDOUT_FILENO, bytes.data() + written, bytes.size() - written);
+    if (count >= 0) {
+      written += count;
+    } else if (errno == EPIPE) {
+      break;
+    } else if (errno == EAGAIN) {
+      pollfd output{STDOUT_FILENO, POLLOUT, 0};
+      poll(&output, 1, -1);
+    } else if (errno != EINTR) {
+      return fail(Code::io_failed, "Cannot write to standard output: {}",
+                  std::generic_category().message(errno));
+    }
+  }
+  return written;
+}
+
+bool output_is_closed() {
+  pollfd output{STDOUT_FILENO, 0, 0};
+  return poll(&output, 1, 0) > 0;
+}
+
+void warn(std::string_view message) {
+  std::fputs(fmt::format("tenet: warning: {}\n", message).c_str(), stderr);
+}
+
+}  // namespace tenet::cli

@@ -1,0 +1,24 @@
+// How a command reaches the registry, and the schemas that its properties name.
+#pragma once
+
+#include <tenet/serde/text.h>
+
+#include "cli/properties.h"
+
+namespace tenet::cli {
+
+// `--url`. Declare it after other sources of `properties`, which it beats.
+void add_url(Options& options, Properties& properties);
+
+// The registry of `schema.registry.url`, or else of TENET_URL, or else the local one.
+Result<std::shared_ptr<serde::SchemaProvider>> open_registry(Properties& properties);
+
+// "key." or "value."
+std::string prefix_of(serde::Role role);
+
+// What `value.schema.id`, `value.schema` or `value.schema.file` gives, with `value.refs` and the
+// like, or the same for a key. Absent if none of the three is set.
+Result<std::optional<serde::TextSchema>> schema_in(const serde::Setup& setup,
+                                                   std::string_view format);
+
+}  // namespace tenet::cli

@@ -1,0 +1,92 @@
+// Reading records. One thread uses a consumer. It commits only what `mark_done` was told.
+#pragma once
+
+#include <span>
+
+#include <tenet/serde/record.h>
+
+#include "kafka/connection.h"
+
+namespace tenet::kafka {
+
+enum class TimestampKind { none, create_time, log_append_time };
+
+struct Timestamp {
+  TimestampKind kind;
+  int64_t ms;
+};
+
+// Must not outlive its consumer, nor its views the record.
+class Record {
+ public:
+  explicit Record(rd_kafka_message_t* message) : message_(message) {}
+
+  [[nodiscard]] std::string_view topic() const { return rd_kafka_topic_name(message_->rkt); }
+  [[nodiscard]] int32_t partition() const { return message_->partition; }
+  [[nodiscard]] int64_t offset() const { return message_->offset; }
+  [[nodiscard]] serde::Payload key() const { return payload(message_->key, message_->key_len); }
+  [[nodiscard]] serde::Payload value() const { return payload(message_->payload, message_->len); }
+  [[nodiscard]] Timestamp timestamp() const;
+  // Replaces what `headers` holds.
+  void read_headers(std::vector<serde::Header>& headers) const;
+
+ private:
+  static serde::Payload payload(const void* data, size_t size) {
+    if (data == nullptr) return std::nullopt;
+    return std::string_view(static_cast<const char*>(data), size);
+  }
+
+  Owned<rd_kafka_message_t, rd_kafka_message_destroy> message_;
+};
+
+struct Position {
+  std::string topic;
+  int32_t partition = 0;
+  int64_t offset = 0;
+};
+
+class Consumer {
+ public:
+  // librdkafka needs a `group.id`, also for a consumer that joins no group.
+  static Result<Consumer> open(Settings settings);
+
+  // Joins the group. A name that starts with ^ is a POSIX extended pattern.
+  Status subscribe(const std::string& topic);
+  // The offset may be RD_KAFKA_OFFSET_BEGINNING or RD_KAFKA_OFFSET_END.
+  Status assign(const Position& start);
+  [[nodiscard]] bool has_partitions() const;
+
+  // Absent if nothing came. What librdkafka recovers from by itself is a warning, not an error.
+  Result<std::optional<Record>> poll(milliseconds wait);
+
+  // Lets the group's offset pass this record, unless its partition has gone to another member.
+  void mark_done(const Position& record);
+  // Commits, if `enable.auto.commit` is on, and leaves the group, within the settings' timeout.
+  Status close();
+
+  Connection& connection() { return connection_; }
+
+ private:
+  // The records taken since librdkafka's queue was last empty.
+  struct Run {
+    size_t records = 0;
+    size_t bytes = 0;
+    Position last;
+  };
+
+  Consumer(Connection connection, const Settings& settings);
+
+  [[nodiscard]] std::string setting(const char* name) const;
+  void wake_fetcher();
+  Status judge(const rd_kafka_message_t& message) const;
+
+  Connection connection_;
+  std::function<void(std::string_view)> warn_;
+  bool is_pattern_ = false;
+  bool fetcher_oversleeps_;
+  size_t queue_records_;
+  size_t queue_bytes_;
+  Run run_;
+};
+
+}  // namespace tenet::kafka
