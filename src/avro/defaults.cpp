@@ -60,7 +60,8 @@ bool Defaults::fits_node(NodeId type, const json::Value& value) {
     case Type::string:
     case Type::fixed: return text != nullptr;
     case Type::enumeration:
-      return text != nullptr && (rule_ == Rule::declarable || (budget_.spend(text->size() / 64) && node.find_symbol(*text)));
+      return text != nullptr && (rule_ == Rule::declarable ||
+                                 (budget_.spend(text->size() / 64) && node.find_symbol(*text)));
     case Type::array:
       return value.if_array() != nullptr && std::ranges::all_of(*value.if_array(), fits_element);
     case Type::map:
@@ -190,13 +191,17 @@ std::string bytes_of_text(std::string_view text) {
   return bytes;
 }
 
-std::string text_of_bytes(std::string_view bytes) {
-  std::string text;
+void append_text_of_bytes(std::string_view bytes, std::string& text) {
   for (const char byte : bytes) {
     const auto code = static_cast<unsigned char>(byte);
     if (code >= 0x80) text += static_cast<char>(0xC0 | code >> 6);
     text += static_cast<char>(code >= 0x80 ? code & 0xBF : code);
   }
+}
+
+std::string text_of_bytes(std::string_view bytes) {
+  std::string text;
+  append_text_of_bytes(bytes, text);
   return text;
 }
 

@@ -49,5 +49,6 @@ class Defaults {
 // Avro writes bytes in JSON as the characters U+0000 to U+00FF. As in Java, any other gives '?'.
 std::string bytes_of_text(std::string_view text);
 std::string text_of_bytes(std::string_view bytes);
+void append_text_of_bytes(std::string_view bytes, std::string& text);
 
 }  // namespace tenet::avro

@@ -1,0 +1,12 @@
+tenet_module(codegen PUBLIC tenet_avro)
+
+add_executable(tenet_codegen_tool main.cpp)
+add_executable(tenet::codegen ALIAS tenet_codegen_tool)
+target_link_libraries(tenet_codegen_tool PRIVATE tenet_codegen)
+set_target_properties(
+  tenet_codegen_tool PROPERTIES OUTPUT_NAME tenet-codegen EXPORT_NAME codegen
+                                RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(TENET_TESTS)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/tests/codegen tests)
+endif()
