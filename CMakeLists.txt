@@ -10,6 +10,7 @@ option(TENET_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Modules.cmake)
+include(cmake/TenetCodegen.cmake)
 
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json)
 find_package(fmt REQUIRED)
@@ -23,7 +24,7 @@ if(TENET_TESTS)
 endif()
 
 # Each folder is one target, and links only to folders named before it.
-foreach(module base json format avro jsonschema protobuf schema api registry store http server cli)
+foreach(module base json format avro codegen jsonschema protobuf schema api registry store http server cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${module}/CMakeLists.txt)
     add_subdirectory(src/${module})
   endif()
