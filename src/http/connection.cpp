@@ -171,8 +171,8 @@ void Connection::written() {
   head_sent_ = false;
   reader_.next();
   enter(Phase::reading);
-  if (!reader_.has_bytes()) return receive();
-  // A pipelined request takes its turn behind the other connections.
+  // Behind the other connections: that is fair to them if this client pipelines, and under load its
+  // next request has arrived by then, which saves a read that would find nothing.
   asio::post(socket_.get_executor(), [self = self()] { self->serve(); });
 }
 

@@ -58,11 +58,11 @@ Result<std::optional<Match>> match_shape(Transaction& txn, const SubjectName& na
 }
 
 Result<std::optional<Match>> look_up_in(Transaction& txn, const SubjectName& subject,
-                                        const Lookup& lookup, std::optional<Error>& objection) {
-  const api::Config config = effective_config(txn, subject);
+                                        const Lookup& lookup, CandidateOptions how,
+                                        std::optional<Error>& objection) {
   const auto attempt = [&](const api::Attributes& attributes) -> Result<std::optional<Match>> {
-    TENET_ASSIGN(const Submission submission, submit(txn, subject, attributes, lookup.content.text,
-                                                     candidate_options(config, lookup.normalize)));
+    TENET_ASSIGN(const Submission submission,
+                 submit(txn, subject, attributes, lookup.content.text, how));
     objection = submission.candidate->objection;
     return match(txn, subject, submission, {.deleted = lookup.deleted});
   };
@@ -73,7 +73,8 @@ Result<std::optional<Match>> look_up_in(Transaction& txn, const SubjectName& sub
   // The client does not know what its version inherited when it was registered.
   const Version* latest = select_version(txn.state(), subject, latest_version, Deleted::hidden);
   if (latest == nullptr) return std::nullopt;
-  TENET_ASSIGN(const api::Attributes inherited, inherit_attributes(txn, given, latest, config));
+  TENET_ASSIGN(const api::Attributes inherited,
+               inherit_attributes(txn, given, latest, effective_config(txn, subject)));
   if (inherited == given) return std::nullopt;
   return attempt(inherited);
 }
@@ -134,8 +135,10 @@ Result<Match> look_up(Transaction& txn, const Lookup& lookup) {
   if (trim(lookup.content.text).empty()) {
     return nothing_matches(state, lookup.subject, lookup.deleted);
   }
+  const CandidateOptions how =
+      candidate_options(effective_config(txn, lookup.subject), lookup.normalize);
   std::optional<Error> objection;
-  TENET_ASSIGN(std::optional<Match> own, look_up_in(txn, lookup.subject, lookup, objection));
+  TENET_ASSIGN(std::optional<Match> own, look_up_in(txn, lookup.subject, lookup, how, objection));
   if (own) return std::move(*own);
   // Confluent checks Avro's names and defaults only when registering, and the rest always.
   if (objection && lookup.content.attributes.format != Format::avro &&
@@ -143,7 +146,7 @@ Result<Match> look_up(Transaction& txn, const Lookup& lookup) {
     return Failure(std::move(*objection));
   }
   for (const SubjectName& other : in_other_contexts(state, lookup.subject)) {
-    Result<std::optional<Match>> found = look_up_in(txn, other, lookup, objection);
+    Result<std::optional<Match>> found = look_up_in(txn, other, lookup, how, objection);
     if (!found && found.error().code == Code::invalid_schema) continue;
     TENET_TRY(found);
     if (*found) return std::move(**found);

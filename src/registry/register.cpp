@@ -24,6 +24,12 @@ class Registration {
         wanted_number_(request.version),
         text_(request.content.text) {}
 
+  // Confluent's tags route ignores `normalize` in the config, and the GUID depends on that.
+  Registration& without_normalizing() {
+    how_.normalize = false;
+    return *this;
+  }
+
   Result<Match> run() {
     TENET_TRY(name_.validate_as_subject());
     TENET_ASSIGN(std::optional<Match> known, already_registered());
@@ -220,7 +226,7 @@ Result<Match> retag_version(Transaction& txn, const VersionName& name,
       api::with_version_property(request.metadata ? request.metadata : attributes.metadata, 0);
   TENET_ASSIGN(const std::optional<api::RuleSet> rules, edited_rules(txn, name.subject, request));
   if (rules) attributes.rule_set = rules;
-  return register_schema(txn, name.subject, copy, {});
+  return Registration(txn, name.subject, copy, {}).without_normalizing().run();
 }
 
 }  // namespace tenet::registry

@@ -1,7 +1,6 @@
 // Builds a State from stored rows much faster than `apply` could, by sorting each index once.
 #pragma once
 
-#include <deque>
 #include <map>
 
 #include "registry/state.h"
@@ -44,8 +43,7 @@ class StateBuilder {
   SubjectName subject_name_;
   Subject subject_;
   std::vector<ShapeKey> subject_shapes_;
-  // A deque gives its memory back as it is drained.
-  std::deque<std::pair<Holder, Timestamp>> holders_;
+  std::vector<std::pair<Holder, Timestamp>> holders_;
 };
 
 }  // namespace tenet::registry

@@ -46,7 +46,9 @@ Status prepare_layout(Database& database) {
                 "it has format version {}, and this release reads version {}; use a newer Tenet",
                 version, format_version);
   }
-  TENET_TRY(database.execute("PRAGMA synchronous = FULL"));
+  // A WAL of 32 MiB, not 4: a checkpoint then copies each often-written page far fewer times.
+  TENET_TRY(database.execute(
+      "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 8000; PRAGMA cache_size = -8000"));
   TENET_ASSIGN(const std::string journal, database.text("PRAGMA journal_mode = WAL"));
   if (journal != "wal") return fail(Code::store_failed, "its file system cannot hold a WAL");
   return is_new ? create(database) : Status();
