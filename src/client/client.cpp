@@ -233,8 +233,8 @@ Result<Verdict> Client::check_compatibility(std::string_view subject, const api:
                                             const CompatibilityOptions& options) const {
   Request request = Request("POST", "/compatibility/subjects").segment(subject).segment("versions");
   if (options.version) request.segment(*options.version);
-  return ask<Verdict>(*transport_,
-                      with(request.flag("verbose", true), content, {.normalize = options.normalize}));
+  return ask<Verdict>(
+      *transport_, with(request.flag("verbose", true), content, {.normalize = options.normalize}));
 }
 
 Result<std::vector<int32_t>> Client::delete_subject(std::string_view subject,

@@ -1,4 +1,5 @@
-// Typed settings from a map of text. A bad value gives the fallback, and `status` reports the first.
+// Typed settings from a map of text. A bad value gives the fallback, and `status` reports the
+// first.
 #pragma once
 
 #include <initializer_list>

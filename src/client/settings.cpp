@@ -144,14 +144,14 @@ Tls read_tls(PropertyReader& reader) {
   // The checks are turned off only under the registry's own prefix, so that a setting meant for
   // Kafka cannot weaken these connections.
   constexpr std::string_view host_check = "schema.registry.ssl.endpoint.identification.algorithm";
-  return {
-      .authority = read_pem_path(reader, "ssl.ca.location", "ssl.truststore"),
-      .certificate = read_pem_path(reader, "ssl.certificate.location", "ssl.keystore"),
-      .key = read_pem_path(reader, "ssl.key.location", "ssl.keystore"),
-      .key_password = reader.text("ssl.key.password"),
-      .verify_certificate = reader.flag("schema.registry.enable.ssl.certificate.verification", true),
-      .verify_host =
-          reader.find(host_check) != "" && reader.choice(host_check, true, {"none", "https"})};
+  return {.authority = read_pem_path(reader, "ssl.ca.location", "ssl.truststore"),
+          .certificate = read_pem_path(reader, "ssl.certificate.location", "ssl.keystore"),
+          .key = read_pem_path(reader, "ssl.key.location", "ssl.keystore"),
+          .key_password = reader.text("ssl.key.password"),
+          .verify_certificate =
+              reader.flag("schema.registry.enable.ssl.certificate.verification", true),
+          .verify_host =
+              reader.find(host_check) != "" && reader.choice(host_check, true, {"none", "https"})};
 }
 
 }  // namespace

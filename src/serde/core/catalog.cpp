@@ -25,9 +25,10 @@ class Closure {
       TENET_TRY(check_room(depth));
       std::string subject = reference.subject;
       if (context_of(subject).empty()) subject.insert(0, context_of(holder));
-      TENET_ASSIGN(RegisteredSchema found,
-                   explained(provider_->by_version(subject, reference.version),
-                             fmt::format("Cannot get the reference '{}'", excerpt(reference.name))));
+      TENET_ASSIGN(
+          RegisteredSchema found,
+          explained(provider_->by_version(subject, reference.version),
+                    fmt::format("Cannot get the reference '{}'", excerpt(reference.name))));
       const RegisteredSchema& target = targets_.emplace_back(std::move(found));
       TENET_TRY(add(target.content, target.subject, depth + 1));
       imports_.push_back({reference, target.content.text});
@@ -55,7 +56,8 @@ class Closure {
 };
 
 const api::Rule* first_client_rule(const std::optional<api::RuleSet>& rules) {
-  if (!rules || rules->enable_at.value_or(api::RuleSite::all) > api::RuleSite::client) return nullptr;
+  if (!rules || rules->enable_at.value_or(api::RuleSite::all) > api::RuleSite::client)
+    return nullptr;
   for (const auto phase : api::RuleSet::phases) {
     for (const api::Rule& rule : *rules.*phase) {
       if (!rule.disabled) return &rule;
@@ -116,8 +118,8 @@ Result<std::string> Catalog::topic_subject(std::string_view topic) const {
     if (subjects.size() == 1) return std::move(subjects.front());
     if (!subjects.empty() || options_.strategy == Strategy::none) {
       return fail(subjects.empty() ? Code::association_not_found : Code::invalid_association,
-                  "The topic '{}' needs one associated {} subject, but has {}", excerpt(topic), type,
-                  subjects.size());
+                  "The topic '{}' needs one associated {} subject, but has {}", excerpt(topic),
+                  type, subjects.size());
     }
   }
   return options_.strategy == Strategy::topic ? fmt::format("{}-{}", topic, type) : "";

@@ -16,7 +16,8 @@ namespace fs = std::filesystem;
 
 // Without the white space that carries no meaning.
 std::string compact_text(const api::Content& content) {
-  if (const auto value = json::parse(content.text, {.comments = true})) return json::to_text(*value);
+  if (const auto value = json::parse(content.text, {.comments = true}))
+    return json::to_text(*value);
   const auto is_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   std::string text;
   char quote = 0;
@@ -135,7 +136,8 @@ class LocalProvider final : public SchemaProvider {
       return fail(Code::not_permitted, "No ID or version number is left");
     }
     const Guid guid = api::guid_of(content.attributes, compact_text(content));
-    RegisteredSchema schema{std::string(subject), highest_version + 1, highest_id + 1, guid, content};
+    RegisteredSchema schema{std::string(subject), highest_version + 1, highest_id + 1, guid,
+                            content};
     if (const auto same = by_guid(guid)) schema.id = same->id;
     TENET_TRY(insert(schema));
     return schema;

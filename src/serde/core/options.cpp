@@ -20,10 +20,10 @@ Framing read_framing(PropertyReader& reader, Options::Side side) {
 
 void read_strategy(PropertyReader& reader, Options& options) {
   // In the list below, `associated` stands where `none` is: it names no subject by itself.
-  const char* name = reader.find("subject.name.strategy") ? "subject.name.strategy"
-                                                          : "subject.name.strategy.type";
-  options.strategy = reader.choice(name, Strategy::none,
-                                   {"topic", "record", "topic_record", "associated"}, "NameStrategy");
+  const char* name =
+      reader.find("subject.name.strategy") ? "subject.name.strategy" : "subject.name.strategy.type";
+  options.strategy = reader.choice(
+      name, Strategy::none, {"topic", "record", "topic_record", "associated"}, "NameStrategy");
   options.associated = options.strategy == Strategy::none;
   if (!options.associated) return;
   options.strategy = reader.choice("subject.name.strategy.fallback.type", Strategy::topic,

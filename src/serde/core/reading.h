@@ -59,7 +59,8 @@ class Reading {
                                                  SharedPlan old) const;
   [[nodiscard]] Result<SharedPlan> completed(Plan plan) const;
   // Null if no pin applies.
-  [[nodiscard]] Result<SharedModel> pinned_reader(const RegisteredSchema& writer, const Model& model,
+  [[nodiscard]] Result<SharedModel> pinned_reader(const RegisteredSchema& writer,
+                                                  const Model& model,
                                                   const std::string& topic_subject) const;
   [[nodiscard]] Result<std::vector<std::string>> holders_of(const RegisteredSchema& writer,
                                                             const Model& model,

@@ -83,9 +83,10 @@ Result<RegisteredSchema> Writing::identify(std::string_view subject, const OwnSc
     return explained(provider.add(subject, own.content, matching),
                      fmt::format("Cannot register the schema under '{}'", excerpt(subject)));
   }
-  return explained(provider.by_content(subject, own.content, matching),
-                   fmt::format("Cannot find the schema under '{}', and auto.register.schemas is off",
-                               excerpt(subject)));
+  return explained(
+      provider.by_content(subject, own.content, matching),
+      fmt::format("Cannot find the schema under '{}', and auto.register.schemas is off",
+                  excerpt(subject)));
 }
 
 Result<RegisteredSchema> Writing::select(std::string_view subject, const OwnSchema& own) const {

@@ -30,13 +30,15 @@ class Writing {
                         const Encode& encode, std::string& out, SchemaHeader* header) const {
     const Options& options = catalog_.options();
     const bool in_header = options.framing == Framing::header;
-    if (in_header && header == nullptr) [[unlikely]] return missing_header();
+    if (in_header && header == nullptr) [[unlikely]]
+      return missing_header();
     const auto* route = static_cast<const Route*>(cache_.find({topic, type}));
     if (route == nullptr) [[unlikely]] {
       TENET_ASSIGN(route, find_route({topic, type}, std::cref(describe)));
     }
     const size_t start = out.size();
-    if (Status status = encode(*route->encoder, in_header ? std::string_view() : route->frame, out); !status) [[unlikely]] {
+    if (Status status = encode(*route->encoder, in_header ? std::string_view() : route->frame, out);
+        !status) [[unlikely]] {
       out.resize(start);
       return Failure(std::move(status.error()));
     }
@@ -69,7 +71,8 @@ class Writing {
   Result<const Route*> find_route(const CacheKey& key, const Describer& describe) const;
   [[nodiscard]] Result<std::shared_ptr<const Route>> load_route(std::string_view topic,
                                                                 const Describer& describe) const;
-  [[nodiscard]] Result<std::shared_ptr<const Route>> refresh(std::shared_ptr<const Route> old) const;
+  [[nodiscard]] Result<std::shared_ptr<const Route>> refresh(
+      std::shared_ptr<const Route> old) const;
   [[nodiscard]] Result<RegisteredSchema> select(std::string_view subject,
                                                 const OwnSchema& own) const;
   [[nodiscard]] Result<std::shared_ptr<const Route>> route_to(const RegisteredSchema& registered,

@@ -1,0 +1,2 @@
+find_package(simdjson 3 REQUIRED)
+tenet_module(serde_json PUBLIC tenet_serde PRIVATE tenet_jsonschema simdjson::simdjson)

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "serde/core/model.h"
+
+namespace tenet::serde::detail {
+
+Result<SharedModel> parse_json_schema(const Source& source);
+
+}  // namespace tenet::serde::detail

@@ -1,0 +1,1 @@
+tenet_module(serde_text PUBLIC tenet_serde PRIVATE tenet_serde_avro tenet_serde_json tenet_serde_protobuf)
