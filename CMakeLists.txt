@@ -5,7 +5,11 @@ project(
   DESCRIPTION "A schema registry for Apache Kafka"
   LANGUAGES CXX)
 
-option(TENET_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+option(TENET_PROGRAM "Build the tenet program as well as the library" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(TENET_PROTOBUF "Build the library's Protobuf part" ON "NOT TENET_PROGRAM" ON)
+cmake_dependent_option(TENET_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL}
+                       TENET_PROGRAM OFF)
 option(TENET_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Toolchain.cmake)
@@ -24,8 +28,18 @@ if(TENET_TESTS)
 endif()
 
 # Each folder is one target, and links only to folders named before it.
-foreach(module base json format avro codegen jsonschema protobuf schema api registry store http server cli)
+set(modules base json format avro codegen jsonschema)
+if(TENET_PROTOBUF)
+  list(APPEND modules protobuf)
+endif()
+list(APPEND modules api client serde)
+if(TENET_PROGRAM)
+  list(APPEND modules schema registry kafka store http server cli)
+endif()
+foreach(module IN LISTS modules)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${module}/CMakeLists.txt)
     add_subdirectory(src/${module})
   endif()
 endforeach()
+
+include(cmake/Package.cmake)

@@ -12,6 +12,7 @@ dependencies:
   - fmt=12.1
   - gtest=1.18
   - libboost-devel=1.91
+  - libcurl=8
   - libprotobuf=7.35
   - libsqlite=3.54
   - openssl=3.6

@@ -8,8 +8,8 @@ function(tenet_module name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(tenet_${name} STATIC ${sources})
-  target_include_directories(tenet_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src
-                                                  ${PROJECT_SOURCE_DIR}/include)
+  target_include_directories(tenet_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>
+                                                  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(tenet_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   if(TENET_TESTS)
     tenet_test_program(${name} unit ${arg_PRIVATE})

@@ -62,25 +62,6 @@ std::vector<Endpoint> read_endpoints(PropertyReader& reader) {
   return endpoints;
 }
 
-// The value of `name="value"` or `name='value'` in a JAAS entry.
-std::optional<std::string> jaas_option(std::string_view entry, std::string_view name) {
-  for (size_t equals = 0; (equals = entry.find('=')) != std::string_view::npos;) {
-    const bool wanted = trim(entry.substr(0, equals)).ends_with(name);
-    entry = trim(entry.substr(equals + 1));
-    const bool quoted = entry.starts_with('"') || entry.starts_with('\'');
-    const std::string_view stops = quoted ? entry.substr(0, 1) : " \t\r\n;";
-    std::string value;
-    size_t at = quoted ? 1 : 0;
-    for (; at < entry.size() && stops.find(entry[at]) == std::string_view::npos; ++at) {
-      if (entry[at] == '\\' && at + 1 < entry.size()) ++at;
-      value += entry[at];
-    }
-    if (wanted) return value;
-    entry.remove_prefix(at);
-  }
-  return std::nullopt;
-}
-
 Login kafka_login(PropertyReader& reader) {
   if (reader.find("sasl.username")) {
     return {reader.text("sasl.username"), reader.text("sasl.password")};
@@ -155,6 +136,24 @@ Tls read_tls(PropertyReader& reader) {
 }
 
 }  // namespace
+
+std::optional<std::string> jaas_option(std::string_view entry, std::string_view name) {
+  for (size_t equals = 0; (equals = entry.find('=')) != std::string_view::npos;) {
+    const bool wanted = trim(entry.substr(0, equals)).ends_with(name);
+    entry = trim(entry.substr(equals + 1));
+    const bool quoted = entry.starts_with('"') || entry.starts_with('\'');
+    const std::string_view stops = quoted ? entry.substr(0, 1) : " \t\r\n;";
+    std::string value;
+    size_t at = quoted ? 1 : 0;
+    for (; at < entry.size() && stops.find(entry[at]) == std::string_view::npos; ++at) {
+      if (entry[at] == '\\' && at + 1 < entry.size()) ++at;
+      value += entry[at];
+    }
+    if (wanted) return value;
+    entry.remove_prefix(at);
+  }
+  return std::nullopt;
+}
 
 Result<Settings> Settings::from(const Properties& properties) {
   using std::chrono::milliseconds;

@@ -47,4 +47,7 @@ struct Settings {
   static Result<Settings> from(const Properties& properties);
 };
 
+// The value of `name="value"` or `name='value'` in a JAAS entry.
+std::optional<std::string> jaas_option(std::string_view entry, std::string_view name);
+
 }  // namespace tenet::client

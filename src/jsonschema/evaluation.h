@@ -71,8 +71,7 @@ class Evaluation : EvaluationState {
     }
     if (kind == JsonKind::string && node.strings && !check_string(node, value.string()))
       return false;
-    if (kind == JsonKind::number && node.numbers && !check_number(node, value.number()))
-      return false;
+    if (kind == JsonKind::number && node.numbers && !check_bounds(node, value)) return false;
     if (!node.general && !node.arrays && !node.objects) return true;
 
     if (depth_ == max_depth) return give_up("its references nest too deeply or form a circle");
@@ -88,7 +87,20 @@ class Evaluation : EvaluationState {
     return valid;
   }
 
+  // A representation that holds numbers in binary can settle most of them without their text.
+  static constexpr bool has_binary_numbers = requires(Instance value) { value.nearest(); };
+
+  bool check_bounds(const Node& node, Instance value) {
+    if constexpr (has_binary_numbers) {
+      if (node.numbers->surely_allow(value.nearest())) return true;
+    }
+    return check_number(node, value.number());
+  }
+
   bool check_whole(Instance value) {
+    if constexpr (has_binary_numbers) {
+      if (value.is_plain_integer()) return true;
+    }
     return budget_.spend(value.number().size() / 16) && is_whole(value.number());
   }
 

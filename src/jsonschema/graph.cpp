@@ -110,6 +110,8 @@ void finish(ObjectRules& rules) {
     }
   }
   all.resize(kept);
+  rules.by_hash.assign(8 * kept, 0);
+  for (size_t i = 0; i < kept; ++i) rules.by_hash[rules.slot_of(all[i].name)] = i + 1;
   rules.required_count = std::ranges::count(all, true, &Property::required);
   std::ranges::sort(rules.dependencies, {}, &Dependency::key);
 }

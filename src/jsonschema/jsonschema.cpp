@@ -46,8 +46,8 @@ size_t memory_bytes(const Schema& schema) {
   size_t bytes = sizeof(graph) + graph.catalog.memory_bytes() + graph.terms.size() * sizeof(Term) +
                  graph.patterns.size() * compiled_pattern_bytes;
   for (const Node& node : graph.nodes) {
-    // Nearly every node is listed by one other, as a property or the like.
-    bytes += sizeof(node) + sizeof(Property) + bytes_of(node.numbers) + bytes_of(node.strings) +
+    // Nearly every node is listed by one other, as a property or the like, with its hash slots.
+    bytes += sizeof(node) + 2 * sizeof(Property) + bytes_of(node.numbers) + bytes_of(node.strings) +
              bytes_of(node.arrays) + bytes_of(node.objects) + bytes_of(node.general);
     if (const auto& values = rules_in(node.general).enumeration) {
       bytes += values->entries.size() * sizeof(ValueSet::Entry);

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/quick_hash.h"
 #include "jsonschema/catalog.h"
 #include "jsonschema/instance.h"
 #include "jsonschema/pattern.h"
@@ -35,6 +36,14 @@ struct NumberRules {
   // Draft 4 writes `exclusiveMinimum: true` beside `minimum`.
   bool minimum_excluded = false;
   bool maximum_excluded = false;
+
+  // Rounding keeps the order of numbers, so only a tie with a bound needs their digits.
+  [[nodiscard]] bool surely_allow(double nearest) const {
+    return !multiple_of && (!minimum || nearest > minimum->nearest) &&
+           (!maximum || nearest < maximum->nearest) &&
+           (!exclusive_minimum || nearest > exclusive_minimum->nearest) &&
+           (!exclusive_maximum || nearest < exclusive_maximum->nearest);
+  }
 };
 
 struct StringRules {
@@ -83,6 +92,8 @@ struct ShorterName {
 
 struct ObjectRules {
   std::vector<Property> properties;  // In ShorterName order.
+  // For each hash, one more than the position of a property that has it, or else zero.
+  std::vector<uint32_t> by_hash;
   size_t required_count = 0;
   std::vector<PatternProperty> patterns;
   const Node* additional = nullptr;
@@ -91,7 +102,15 @@ struct ObjectRules {
   std::vector<Dependency> dependencies;  // In order of `key()`.
   CountRange size;
 
+  [[nodiscard]] size_t slot_of(std::string_view name) const {
+    return (quick_hash(name) >> 32U) * by_hash.size() >> 32U;
+  }
   [[nodiscard]] const Property* find(std::string_view name) const {
+    if (!by_hash.empty()) {
+      const uint32_t slot = by_hash[slot_of(name)];
+      if (slot == 0) return nullptr;
+      if (quick_equal(properties[slot - 1].name, name)) return &properties[slot - 1];
+    }
     const auto found = std::ranges::lower_bound(properties, name, ShorterName(), &Property::name);
     return found != properties.end() && found->name == name ? &*found : nullptr;
   }

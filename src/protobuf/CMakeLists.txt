@@ -1,7 +1,7 @@
 # Current versions need their own package file, which links Abseil; Debian 12 ships none.
-find_package(Protobuf CONFIG QUIET)
+find_package(Protobuf CONFIG QUIET GLOBAL)
 if(NOT Protobuf_FOUND)
-  find_package(Protobuf 3.21 REQUIRED)
+  find_package(Protobuf 3.21 REQUIRED GLOBAL)
 endif()
 
 tenet_module(protobuf PUBLIC tenet_format PRIVATE protobuf::libprotobuf OpenSSL::Crypto)

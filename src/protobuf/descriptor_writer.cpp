@@ -246,7 +246,8 @@ class Writer {
 
 class PoolBuilder : gp::DescriptorPool::ErrorCollector {
  public:
-  explicit PoolBuilder(const Program& program) : program_(program), budget_(program.budget()) {}
+  PoolBuilder(const Program& program, gp::DescriptorPool& pool)
+      : program_(program), budget_(program.budget()), pool_(pool) {}
 
   Status build(const Unit& unit, size_t depth) {
     // A cycle of imports shows as a file that is missing.
@@ -284,16 +285,14 @@ class PoolBuilder : gp::DescriptorPool::ErrorCollector {
 
   const Program& program_;
   Budget budget_;
-  gp::DescriptorPool pool_;
+  gp::DescriptorPool& pool_;
   std::unordered_set<const Unit*> started_;
   std::string first_error_;
 };
 
 }  // namespace
 
-std::string serialized(const Program& program) {
-  [[maybe_unused]] const Silence silence;
-  const std::string bytes = Writer(program, program.units.back()).write().SerializeAsString();
+std::string encode_base64(std::string_view bytes) {
   std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
   text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
                               reinterpret_cast<const unsigned char*>(bytes.data()),
@@ -301,9 +300,22 @@ std::string serialized(const Program& program) {
   return text;
 }
 
-Status check_descriptors(const Program& program) {
+std::string serialized(const Program& program) {
   [[maybe_unused]] const Silence silence;
-  return PoolBuilder(program).build(program.units.back(), 0);
+  return encode_base64(Writer(program, program.units.back()).write().SerializeAsString());
+}
+
+Result<const gp::FileDescriptor*> build_descriptors(const Program& program,
+                                                    gp::DescriptorPool& pool) {
+  [[maybe_unused]] const Silence silence;
+  TENET_TRY(PoolBuilder(program, pool).build(program.units.back(), 0));
+  return pool.FindFileByName("default");
+}
+
+Status check_descriptors(const Program& program) {
+  gp::DescriptorPool pool;
+  TENET_TRY(build_descriptors(program, pool));
+  return {};
 }
 
 }  // namespace tenet::protobuf

@@ -3,18 +3,13 @@
 #include <tenet/avro/json.h>
 #include <tenet/serde/avro.h>
 
+#include "serde/avro/model.h"
 #include "serde/core/reading.h"
 #include "serde/core/writing.h"
-#include "serde/avro/model.h"
 
 namespace tenet::serde {
 namespace detail {
 namespace {
-
-Failure as_bad_record(Error error) {
-  if (error.code == Code::unprocessable) error.code = Code::invalid_data;
-  return Failure(std::move(error));
-}
 
 // Confluent quirk: a record whose whole schema is `bytes` is sent with no length in front.
 bool is_sent_raw(const avro::Schema& schema, const Options& options) {
@@ -39,8 +34,7 @@ class AvroEncoder final : public Encoder {
   template <class Encode>
   Status write(const Encode& encode, std::string& out) const {
     const size_t start = out.size();
-    Status status = conversion_ ? convert(encode, out) : encode(out);
-    if (!status) [[unlikely]] return as_bad_record(std::move(status.error()));
+    TENET_TRY(conversion_ ? convert(encode, out) : encode(out));
     if (raw_) {
       size_t length_bytes = 1;
       while (static_cast<uint8_t>(out[start + length_bytes - 1]) >= 0x80) ++length_bytes;
@@ -82,10 +76,9 @@ class AvroDecoder final : public Decoder {
       TENET_TRY(avro::encode(static_cast<int64_t>(body.size()), bytes));
       body = bytes += body;
     }
-    Result<size_t> used = decode(decoder_, body);
-    if (!used) [[unlikely]] return as_bad_record(std::move(used.error()));
-    if (!refuses_trailing_bytes_ || *used == body.size()) return {};
-    return as_bad_record(avro::detail::trailing_bytes(body.size() - *used).value());
+    TENET_ASSIGN(const size_t used, decode(decoder_, body));
+    if (!refuses_trailing_bytes_ || used == body.size()) return {};
+    return avro::detail::trailing_bytes(body.size() - used);
   }
 
   Status to_json(const Framed& record, std::string& out) const override {
@@ -121,7 +114,8 @@ class AvroModel final : public Model {
     if (!is_equivalent(registered)) {
       TENET_ASSIGN(conversion, avro::Decoder::create(schema_, target));
     }
-    return std::make_unique<AvroEncoder>(schema_, std::move(conversion), is_sent_raw(target, options));
+    return std::make_unique<AvroEncoder>(schema_, std::move(conversion),
+                                         is_sent_raw(target, options));
   }
   Result<std::unique_ptr<const Decoder>> decoder(const Model& writer,
                                                  const Options& options) const override {
@@ -146,9 +140,10 @@ Result<OwnSchema> describe(const Writing& writing, const avro::Schema& schema) {
   Budget budget(Limits().check_steps);
   TENET_ASSIGN(const Incompatibilities found, fixed.model->can_read(*own.model, budget));
   if (!found.empty()) {
-    return fail(Code::incompatible_schema,
-                "Incompatible schema: the serializer's (new) cannot read the record's own (old). {}",
-                found.front().message);
+    return fail(
+        Code::incompatible_schema,
+        "Incompatible schema: the serializer's (new) cannot read the record's own (old). {}",
+        found.front().message);
   }
   own.content = fixed.content;
   return own;

@@ -122,7 +122,8 @@ Result<JsonDeserializer> JsonDeserializer::create(const Setup& setup,
   return JsonDeserializer(std::move(reading));
 }
 
-Result<Decoded> JsonDeserializer::deserialize(const Received& record, std::string_view& json) const {
+Result<Decoded> JsonDeserializer::deserialize(const Received& record,
+                                              std::string_view& json) const {
   return reading_->read(record, [&](const detail::Decoder& decoder, const detail::Framed& framed) {
     std::string_view body = framed.body;
     Status status = static_cast<const detail::JsonCodec&>(decoder).check(body);

@@ -79,7 +79,9 @@ NumberText::NumberText(const Tape& tape, const uint64_t* word) {
     if (!tape.rounded) tape.rounded = may_round(tape.text);
     // In this form the digits are the fewest; a large double in plain form has all of its own.
     size_ = std::to_chars(digits_.begin(), digits_.end(), value.nearest(),
-                          std::chars_format::scientific).ptr - digits_.begin();
+                          std::chars_format::scientific)
+                .ptr -
+            digits_.begin();
   }
 }
 

@@ -64,7 +64,7 @@ Status check_exactly(const jsonschema::Schema* schema, std::string_view text) {
 Status check_json(const jsonschema::Schema* schema, std::string_view text) {
   thread_local Buffers buffers;
   std::optional<Status> status = check_quickly(schema, text, buffers);
-  if (text.size() > kept_bytes) buffers = {};
+  if (text.size() > kept_bytes) buffers = Buffers();
   return status ? std::move(*status) : check_exactly(schema, text);
 }
 

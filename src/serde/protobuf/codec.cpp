@@ -43,7 +43,8 @@ class ProtobufEncoder final : public Encoder {
         gp::util::JsonStringToMessage(std::string(without_byte_order_mark(json)), message.get());
     if (status.ok()) return append_message(*message, {}, out);
     const std::string cause(status.message());
-    return fail(Code::invalid_data, "The record does not fit {}: {}", std::string(type_.full_name()),
+    return fail(Code::invalid_data, "The record does not fit {}: {}",
+                std::string(type_.full_name()),
                 excerpt(trim(std::string_view(cause).substr(cause.starts_with(':') ? 1 : 0)), 400));
   }
 
@@ -56,7 +57,9 @@ class ProtobufEncoder final : public Encoder {
 class ProtobufModel final : public Model {
  public:
   ProtobufModel(SharedTypes types, std::string message_name, SharedTypes owner = nullptr)
-      : types_(std::move(types)), message_name_(std::move(message_name)), owner_(std::move(owner)) {}
+      : types_(std::move(types)),
+        message_name_(std::move(message_name)),
+        owner_(std::move(owner)) {}
 
   static const SharedTypes& types_of(const Model& model) {
     return static_cast<const ProtobufModel&>(model).types_;

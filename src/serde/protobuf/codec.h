@@ -12,9 +12,11 @@ namespace tenet::serde::detail {
 [[gnu::cold]] Failure unwritable(const gp::Message& message);
 [[gnu::cold]] Failure unreadable(const gp::Message& message, bool parsed);
 
-inline Status append_message(const gp::Message& message, std::string_view prefix, std::string& out) {
+inline Status append_message(const gp::Message& message, std::string_view prefix,
+                             std::string& out) {
   const size_t size = message.ByteSizeLong();
-  if (size > INT32_MAX || !message.IsInitialized()) [[unlikely]] return unwritable(message);
+  if (size > INT32_MAX || !message.IsInitialized()) [[unlikely]]
+    return unwritable(message);
   const size_t start = out.size();
   out.append(prefix.size() + size, '\0');
   char* body = std::copy(prefix.begin(), prefix.end(), out.data() + start);
@@ -25,7 +27,8 @@ inline Status append_message(const gp::Message& message, std::string_view prefix
 inline Status parse_message(std::string_view body, gp::Message& message) {
   const bool parsed = body.size() <= INT32_MAX &&
                       message.ParsePartialFromArray(body.data(), static_cast<int>(body.size()));
-  if (!parsed || !message.IsInitialized()) [[unlikely]] return unreadable(message, parsed);
+  if (!parsed || !message.IsInitialized()) [[unlikely]]
+    return unreadable(message, parsed);
   return {};
 }
 

@@ -24,7 +24,8 @@ std::string message_indexes(const gp::Descriptor& type) {
   std::string bytes;
   for (const uint32_t number : path) {
     std::array<uint8_t, 5> varint{};
-    bytes.append(varint.data(), gp::io::CodedOutputStream::WriteVarint32ToArray(2 * number, varint.data()));
+    bytes.append(varint.data(),
+                 gp::io::CodedOutputStream::WriteVarint32ToArray(2 * number, varint.data()));
   }
   return bytes;
 }

@@ -72,7 +72,8 @@ class Export {
     TENET_ASSIGN(RegisteredSchema held, writing_.identify(subject, own));
     if (!held.version) {
       // Older registries answer a registration with the ID alone.
-      TENET_ASSIGN(held, catalog.provider().by_content(subject, content, catalog.matching(*own.model)));
+      TENET_ASSIGN(held,
+                   catalog.provider().by_content(subject, content, catalog.matching(*own.model)));
     }
     return held.version.value_or(latest_version);
   }
@@ -115,8 +116,8 @@ Result<Payload> ProtobufSerializer::write(std::string_view topic, const Message&
       out, header);
 }
 
-Result<ProtobufDeserializer> ProtobufDeserializer::create(const Setup& setup,
-                                                          const std::optional<api::Content>& reader) {
+Result<ProtobufDeserializer> ProtobufDeserializer::create(
+    const Setup& setup, const std::optional<api::Content>& reader) {
   std::optional<api::Content> content = reader;
   if (content) content->attributes.format = Format::protobuf;
   TENET_ASSIGN(auto reading, detail::Reading::create(setup, detail::parsers, content));
@@ -127,7 +128,9 @@ Result<Decoded> ProtobufDeserializer::read(const Received& record, Message& mess
                                            const void* type) const {
   return reading_->read(
       record, type,
-      [&] { return Result<detail::SharedModel>(detail::model_of(*message.GetDescriptor(), nullptr)); },
+      [&] {
+        return Result<detail::SharedModel>(detail::model_of(*message.GetDescriptor(), nullptr));
+      },
       [&](const detail::Decoder& decoder, const detail::Framed& framed) {
         return detail::as_protobuf(decoder).read(framed, message);
       });

@@ -52,7 +52,8 @@ Result<Decoded> TextDeserializer::deserialize(const Received& record, std::strin
   });
 }
 
-Validator::Validator(std::shared_ptr<const detail::Encoder> encoder) : encoder_(std::move(encoder)) {}
+Validator::Validator(std::shared_ptr<const detail::Encoder> encoder)
+    : encoder_(std::move(encoder)) {}
 
 Result<Validator> Validator::create(const TextSchema& schema, SchemaProvider* provider) {
   TENET_ASSIGN(const SharedModel model, model_of(schema, provider));
