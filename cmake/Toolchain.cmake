@@ -8,9 +8,10 @@ add_compile_options(-Wall -Wextra -Wshadow -Wnon-virtual-dtor -Wimplicit-fallthr
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 reports these inside std::string, std::optional and std::variant for correct code.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
-endif()
-if(TENET_WERROR)
-  add_compile_options(-Werror)
+  # Only with the compiler that CI uses: a newer one's new warning must not stop `make run`.
+  if(TENET_WERROR)
+    add_compile_options(-Werror)
+  endif()
 endif()
 
 # A project that embeds Tenet chooses its own launcher and linker.

@@ -95,6 +95,8 @@ void declare(Options& options, server::Settings& settings, LogLevel& log_level) 
               "How long a client may take to send a request, or stall a reply");
   add_choice(options, "log-level", log_level, "debug (every request), info, warning or error");
   add_limits(options, settings.http.limits);
+  options.add_number("max-metadata-bytes", settings.rules.metadata_bytes, 16 << 20,
+                     "The metadata and rules of a schema or config");
 }
 
 // The cores that this process may use, which in a container can be far fewer than the machine's.

@@ -152,6 +152,7 @@ void Connection::write() {
   sent_bytes_ += socket_.write_some(rest, error);
   if (error && error != asio::error::would_block) return close();
   if (sent_bytes_ == asio::buffer_size(parts)) return written();
+  if (!unsent_.set(response_.body.size(), loop_.options().limits)) return abort();
   enter(Phase::writing);
   socket_.async_wait(Socket::wait_write,
                      [self = self()](ErrorCode failed) { failed ? self->close() : self->write(); });
@@ -159,6 +160,7 @@ void Connection::write() {
 
 void Connection::written() {
   recycle(response_.body);
+  unsent_.release();
   if (part_taken_) {
     enter(Phase::handling);
     return std::exchange(part_taken_, nullptr)();

@@ -2,6 +2,7 @@
 // Apart from the methods of Exchange, it is used only on its Loop's thread.
 #pragma once
 
+#include "http/buffers.h"
 #include "http/loop.h"
 #include "http/request_reader.h"
 
@@ -48,6 +49,7 @@ class Connection final : public Exchange {
   std::string before_;
   std::string_view after_;
   size_t sent_bytes_ = 0;
+  HeldBytes unsent_;
   bool head_sent_ = false;
   bool chunked_ = false;
   bool keep_alive_ = true;

@@ -1,11 +1,10 @@
 #include "http/request_reader.h"
 
-#include <atomic>
-
 #include <boost/beast/http/basic_parser.hpp>
 #include <boost/version.hpp>
 
 #include "base/text.h"
+#include "http/buffers.h"
 
 namespace tenet::http {
 namespace {
@@ -15,11 +14,6 @@ using ErrorCode = boost::system::error_code;
 using Text = boost::beast::string_view;
 
 constexpr size_t usual_buffer_bytes = 4 << 10;
-constexpr size_t large_buffer_bytes = 64 << 10;
-
-// All connections together may hold this many bodies of the greatest size. Small ones are free.
-constexpr size_t large_bodies_at_once = 32;
-std::atomic<size_t> large_body_bytes;
 
 }  // namespace
 
@@ -29,9 +23,6 @@ class RequestReader::Parser final : public beast::basic_parser<true> {
     header_limit(static_cast<uint32_t>(limits.header_bytes));
     body_limit(limits.request_bytes);
   }
-  ~Parser() override {
-    if (charged_bytes_ > 0) large_body_bytes -= charged_bytes_;
-  }
 
   int version = 11;
   size_t header_bytes = 0;  // Beast limits the request line and the headers each on its own.
@@ -40,22 +31,30 @@ class RequestReader::Parser final : public beast::basic_parser<true> {
  private:
   void on_request_impl(beast::verb, Text method, Text target, int number, ErrorCode&) override {
     request_.method.assign(method.data(), method.size());
-    request_.target.assign(target.data(), target.size());
+    request_.target = without_authority(target);
     version = number;
+  }
+
+  // A target may be a whole URL, whose host then counts in place of the Host header.
+  std::string_view without_authority(std::string_view target) {
+    if (!target.starts_with("http://") && !target.starts_with("https://")) return target;
+    target.remove_prefix(target.find("//") + 2);
+    request_.host = target.substr(0, target.find('/'));
+    return target.size() > request_.host.size() ? target.substr(request_.host.size()) : "/";
   }
 
   void on_field_impl(beast::field field, Text name, Text value, ErrorCode& error) override {
     if (is_header_done()) return;  // A trailer, which older Boost reports here too.
     switch (field) {
       case beast::field::host:
-        if (!request_.host.empty()) error = beast::error::bad_field;
-        request_.host = value;
+        if (std::exchange(has_host_header_, true)) error = beast::error::bad_field;
+        if (request_.host.empty()) request_.host = value;
         break;
       case beast::field::origin: request_.origin = value; break;
       case beast::field::content_type: request_.content_type = value; break;
       case beast::field::access_control_request_headers: request_.preflight_headers = value; break;
       case beast::field::expect:
-        wants_continue = equals_ignoring_case(value, "100-continue");
+        wants_continue = version > 10 && equals_ignoring_case(value, "100-continue");
         break;
       case beast::field::accept:
         request_.accept.append(request_.accept.empty() ? "" : ",").append(value);
@@ -70,12 +69,9 @@ class RequestReader::Parser final : public beast::basic_parser<true> {
   }
 
   size_t on_body_impl(Text part, ErrorCode& error) override {
-    if (request_.body.size() + part.size() > large_buffer_bytes) {
-      charged_bytes_ += part.size();
-      if ((large_body_bytes += part.size()) > large_bodies_at_once * limits_.request_bytes) {
-        error = beast::error::bad_alloc;
-        return 0;
-      }
+    if (!held_.set(request_.body.size() + part.size(), limits_)) {
+      error = beast::error::bad_alloc;
+      return 0;
     }
     request_.body.append(part.data(), part.size());
     return part.size();
@@ -95,7 +91,8 @@ class RequestReader::Parser final : public beast::basic_parser<true> {
 
   Request& request_;
   const Limits& limits_;
-  size_t charged_bytes_ = 0;
+  bool has_host_header_ = false;
+  HeldBytes held_;
 };
 
 RequestReader::RequestReader(Request& request, const Limits& limits)
@@ -117,6 +114,11 @@ std::span<char> RequestReader::space() {
 
 RequestReader::Progress RequestReader::parse() {
   Parser& parser = **parser_;
+  // Some clients end a body with a line break that they do not count.
+  while (has_bytes() && !parser.got_some() &&
+         (buffer_[begin_] == '\r' || buffer_[begin_] == '\n')) {
+    ++begin_;
+  }
   ErrorCode error;
   while (has_bytes() && !parser.is_done() && !error) {
     const bool in_header = !parser.is_header_done();
@@ -164,10 +166,5 @@ bool RequestReader::is_between_requests() const { return !has_bytes() && !(*pars
 bool RequestReader::keeps_alive() const { return !request_.fault && (*parser_)->keep_alive(); }
 
 bool RequestReader::is_http_1_0() const { return (*parser_)->version == 10; }
-
-void recycle(std::string& buffer) {
-  if (buffer.capacity() > large_buffer_bytes) std::string().swap(buffer);
-  buffer.clear();
-}
 
 }  // namespace tenet::http

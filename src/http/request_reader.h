@@ -46,7 +46,4 @@ class RequestReader {
   size_t end_ = 0;
 };
 
-// Empties a buffer for reuse, giving its memory back if it had grown large.
-void recycle(std::string& buffer);
-
 }  // namespace tenet::http

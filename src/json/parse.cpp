@@ -47,6 +47,8 @@ class Builder {
   Builder(std::string_view input, std::string_view spelling, std::vector<size_t>* number_offsets)
       : input_(input), spelling_(spelling), number_offsets_(number_offsets) {}
 
+  size_t values_left = 0;
+
   Value take() { return std::move(values_.back()); }
 
   static bool on_document_begin(ErrorCode&) { return true; }
@@ -56,19 +58,19 @@ class Builder {
   static bool on_comment_part(Text, ErrorCode&) { return true; }
   static bool on_comment(Text, ErrorCode&) { return true; }
 
-  bool on_array_end(size_t count, ErrorCode&) {
+  bool on_array_end(size_t count, ErrorCode& error) {
     const auto first = values_.end() - static_cast<ptrdiff_t>(count);
     Array items(std::make_move_iterator(first), std::make_move_iterator(values_.end()));
     values_.erase(first, values_.end());
-    return push(std::move(items));
+    return push(error, std::move(items));
   }
-  bool on_object_end(size_t count, ErrorCode&) {
+  bool on_object_end(size_t count, ErrorCode& error) {
     const size_t first_key = keys_.size() - count;
     const size_t first_value = values_.size() - count;
     Object members = collect_members(keys_.data() + first_key, values_.data() + first_value, count);
     keys_.resize(first_key);
     values_.resize(first_value);
-    return push(std::move(members));
+    return push(error, std::move(members));
   }
 
   bool on_key_part(Text part, size_t, ErrorCode&) { return gather(part); }
@@ -78,18 +80,19 @@ class Builder {
     keys_.push_back(finish(last));
     return true;
   }
-  bool on_string(Text last, size_t, ErrorCode&) { return push(finish(last)); }
-  bool on_int64(int64_t, Text last, ErrorCode&) { return number(last); }
-  bool on_uint64(uint64_t, Text last, ErrorCode&) { return number(last); }
-  bool on_double(double, Text last, ErrorCode&) { return number(last); }
-  bool on_bool(bool value, ErrorCode&) { return push(value); }
-  bool on_null(ErrorCode&) { return push(); }
+  bool on_string(Text last, size_t, ErrorCode& error) { return push(error, finish(last)); }
+  bool on_int64(int64_t, Text last, ErrorCode& error) { return number(last, error); }
+  bool on_uint64(uint64_t, Text last, ErrorCode& error) { return number(last, error); }
+  bool on_double(double, Text last, ErrorCode& error) { return number(last, error); }
+  bool on_bool(bool value, ErrorCode& error) { return push(error, value); }
+  bool on_null(ErrorCode& error) { return push(error); }
 
  private:
   template <class... Args>
-  bool push(Args&&... args) {
+  bool push(ErrorCode& error, Args&&... args) {
     values_.emplace_back(std::forward<Args>(args)...);
-    return true;
+    if (values_left-- == 0) error = boost::json::error::array_too_large;
+    return !error;
   }
   bool gather(std::string_view part) {
     parts_ += part;
@@ -100,7 +103,7 @@ class Builder {
     parts_ += last;
     return std::exchange(parts_, {});
   }
-  bool number(Text last) { return push(Number{finish(spelled(last))}); }
+  bool number(Text last, ErrorCode& error) { return push(error, Number{finish(spelled(last))}); }
 
   // The parser hands over a number's text as a view of its input.
   std::string_view spelled(std::string_view digits) {
@@ -138,8 +141,12 @@ Result<Value> run_parser(std::string_view input, std::string_view spelling,
   settings.max_depth = options.max_depth;
   settings.allow_comments = options.comments;
   boost::json::basic_parser<Builder> parser(settings, input, spelling, number_offsets);
+  parser.handler().values_left = options.max_values;
   ErrorCode error;
   const size_t used = parser.write_some(false, input.data(), input.size(), error);
+  if (error == boost::json::error::array_too_large) {
+    return over_limit("JSON values", options.max_values, "max-request-bytes", options.error_code);
+  }
   if (error == boost::json::error::too_deep) {
     return over_limit("levels of JSON nesting", options.max_depth, "max-json-depth",
                       options.error_code);

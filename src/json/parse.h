@@ -12,6 +12,8 @@ struct ParseOptions {
   bool comments = false;
   bool non_finite = false;  // Bare NaN, Infinity and -Infinity.
   Code error_code = Code::bad_request;
+  // A value takes some forty bytes of memory, however few of text.
+  size_t max_values = SIZE_MAX;
 };
 
 // Of keys that repeat, the last value takes the place of the first, as in Java's parsers.

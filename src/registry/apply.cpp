@@ -116,6 +116,9 @@ class Applier {
 
   void settle(const SubjectName& name, const Subject& subject, const Ref<Schema>& displaced) {
     subject.versions > 0 ? state_.subjects.set(name, subject) : state_.subjects.erase(name);
+    if (name.is_qualified()) {
+      subject.versions > 0 ? state_.namesakes.set({name}) : state_.namesakes.erase({name});
+    }
     if (displaced != nullptr && state_.holders_of(displaced->key()).empty()) {
       purge_schema(*displaced);
     }

@@ -25,7 +25,16 @@ Status require_unlocked(const Transaction& txn) {
   return fail(Code::not_permitted, "Mode changes are not allowed: the server has lock-modes set");
 }
 
-// An import into an empty scope must not collide with what was soft-deleted there.
+bool takes_mode_from(const State& state, const SubjectName& subject, const SubjectName& scope) {
+  for (const std::string_view name : chain_of(subject)) {
+    if (scope == name) return true;
+    if (state.modes.find(name) != nullptr) return false;
+  }
+  return false;
+}
+
+// An import into an empty scope must not collide with what was soft-deleted there. Unlike
+// Confluent, this spares the subjects that will not be in IMPORT.
 Status clear_for_import(Transaction& txn, const SubjectName& scope) {
   for (SubjectScan scan = SubjectScan::under(txn.state(), scope); const auto entry = scan.next();) {
     if (entry->value.live_versions == 0) continue;
@@ -34,6 +43,7 @@ Status clear_for_import(Transaction& txn, const SubjectName& scope) {
                 entry->key.text());
   }
   for (SubjectScan scan = SubjectScan::under(txn.state(), scope); const auto entry = scan.next();) {
+    if (!takes_mode_from(txn.state(), entry->key, scope)) continue;
     for (const auto& [key, version] : txn.state().versions_of(&entry->value)) {
       const VersionName name{entry->key, version.number};
       TENET_TRY(require_unreferenced(txn.state(), name, Deleted::shown));
@@ -109,6 +119,7 @@ Result<Config> update_config(Transaction& txn, const SubjectName& scope,
   for (auto* text : {&config.alias, &config.alias_for_deks, &config.group}) {
     if (*text == "") text->reset();
   }
+  TENET_TRY(txn.admit_metadata(api::to_json(config).size()));
   if (stored == nullptr || **stored != config) txn.add(PutConfig{scope, config});
   return config;
 }

@@ -16,6 +16,9 @@ std::string key_of(const Linked::Closure& closure) {
   return key;
 }
 
+// Parsed attributes take many times the room of their JSON.
+size_t size_of(const Body& body) { return body.json().size() + 10 * body.attribute_bytes(); }
+
 void normalize(std::vector<Reference>& references) {
   std::ranges::stable_sort(references, [](const Reference& a, const Reference& b) {
     const int order = compare_as_utf16(a.subject, b.subject);
@@ -79,7 +82,7 @@ Result<const Candidate*> Facts::candidate(const api::Attributes& attributes, std
   const auto compute = [&]() -> Result<Shared> {
     if (Shared cached = sources_.candidates.find(key)) return cached;
     TENET_ASSIGN(Shared made, make_candidate(attributes, text, closure, options));
-    sources_.candidates.insert(key, made, sizeof(Candidate) + made->body->json().size());
+    sources_.candidates.insert(key, made, size_of(*made->body));
     return made;
   };
   TENET_ASSIGN(const Shared* found, remember<Shared>(std::string(key), compute));
@@ -107,7 +110,8 @@ Result<std::shared_ptr<const Candidate>> Facts::make_candidate(api::Attributes a
     canonical = (*schema)->canonical_text();
   }
   made.body = make_ref<Body>(attributes, canonical);
-  made.outline = {api::guid_of(attributes, canonical), shape_of(attributes, canonical), format};
+  made.outline = {api::guid_of(attributes, canonical), meaning_of(*made.body),
+                  shape_of(attributes, canonical), format};
   if (!options.normalize) submitted_ = {Linked{made.body.get(), closure}.key(), *schema};
   return std::make_shared<const Candidate>(std::move(made));
 }

@@ -72,9 +72,9 @@ bool has_live_holder(const State& state, const SchemaKey& schema) {
 std::vector<SubjectName> in_other_contexts(const State& state, const SubjectName& name) {
   std::vector<SubjectName> names;
   if (name.is_qualified()) return names;
-  for (const auto& [context, unused] : state.contexts.all()) {
-    SubjectName other(context, name.text());
-    if (state.subjects.find(other) != nullptr) names.push_back(std::move(other));
+  const auto order = [&](const Namesake& it) { return it.subject.unqualified() <=> name.text(); };
+  for (const auto& [namesake, unused] : state.namesakes.matching(order)) {
+    names.push_back(namesake.subject);
   }
   return names;
 }

@@ -23,6 +23,17 @@ Result<Ref<Schema>> with_same_guid(Transaction& txn, const SubjectName& subject,
   return schema;
 }
 
+Outline linked_outline(const State& state, const SubjectName& subject, const Candidate& candidate) {
+  Outline outline = candidate.outline;
+  for (const Reference& reference : candidate.body->attributes().references) {
+    const Version* target =
+        select_version(state, {subject, reference.subject}, reference.version, Deleted::shown);
+    TENET_ASSERT(target != nullptr);
+    outline.meaning = meaning_with(outline.meaning, target->schema->outline().meaning);
+  }
+  return outline;
+}
+
 // Keys that share the context's one string compare without reading it.
 SubjectName shared_context(const State& state, const SubjectName& subject) {
   const auto known = state.contexts.matching(
@@ -38,6 +49,7 @@ Result<Ref<Schema>> schema_for(Transaction& txn, const SubjectName& subject,
   TENET_ASSIGN(Ref<Schema> known, with_same_guid(txn, subject, candidate));
   if (known != nullptr && !imported_id) return known;
 
+  const Outline outline = linked_outline(state, subject, candidate);
   SchemaKey key{shared_context(state, subject), imported_id.value_or(0)};
   if (!imported_id) {
     const int32_t highest = state.highest_id(key.context);
@@ -47,14 +59,15 @@ Result<Ref<Schema>> schema_for(Transaction& txn, const SubjectName& subject,
     }
     key.id = highest + 1;
   } else if (const Ref<Schema>* issued = state.schemas.find(key)) {
-    const Outline& outline = (*issued)->outline();
-    if (outline.guid != candidate.outline.guid || outline.format != candidate.outline.format) {
-      return taken(key, "it was issued for other content");
+    if ((*issued)->outline().guid != outline.guid ||
+        (*issued)->outline().meaning != outline.meaning) {
+      return taken(key,
+                   "it was issued for other content, or with other content behind a reference");
     }
     if (!state.holders_of(key).empty()) return *issued;
   }
-  return make_ref<Schema>(std::move(key), candidate.outline,
-                          candidate.body->attributes().references, candidate.body);
+  return make_ref<Schema>(std::move(key), outline, candidate.body->attributes().references,
+                          candidate.body);
 }
 
 }  // namespace tenet::registry

@@ -56,6 +56,11 @@ class Linker {
   size_t followed_ = 0;
 };
 
+template <class T>
+size_t json_bytes(const std::optional<T>& value) {
+  return value ? api::to_json(*value).size() : 0;
+}
+
 Status pin(const State& state, const SubjectName& referrer, Reference& reference) {
   if (reference.name.empty() || reference.subject.empty() || reference.version == 0) {
     return fail(Code::invalid_schema,
@@ -83,6 +88,7 @@ Result<Submission> submit(Transaction& txn, const SubjectName& subject, api::Att
                           std::string_view text, CandidateOptions options) {
   const size_t most = txn.facts().limits().references;
   if (attributes.references.size() > most) return over_limit("references", most, "max-references");
+  TENET_TRY(txn.admit_metadata(json_bytes(attributes.metadata) + json_bytes(attributes.rule_set)));
   for (Reference& reference : attributes.references) {
     TENET_TRY(pin(txn.state(), subject, reference));
   }

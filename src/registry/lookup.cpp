@@ -145,7 +145,9 @@ Result<Match> look_up(Transaction& txn, const Lookup& lookup) {
       !is_importing(effective_mode(state, lookup.subject))) {
     return Failure(std::move(*objection));
   }
-  for (const SubjectName& other : in_other_contexts(state, lookup.subject)) {
+  const std::vector<SubjectName> others = in_other_contexts(state, lookup.subject);
+  if (others.size() > 2) TENET_TRY(txn.facts().may_take_long());
+  for (const SubjectName& other : others) {
     Result<std::optional<Match>> found = look_up_in(txn, other, lookup, how, objection);
     if (!found && found.error().code == Code::invalid_schema) continue;
     TENET_TRY(found);
@@ -178,6 +180,7 @@ Result<api::Attributes> inherit_attributes(Transaction& txn, api::Attributes own
                                            const Version* previous, const api::Config& config) {
   if (previous != nullptr) {
     TENET_ASSIGN(const Body* body, txn.facts().body(*previous->schema));
+    if (body->attribute_bytes() > few_attribute_bytes) TENET_TRY(txn.facts().may_take_long());
     if (!own.metadata) own.metadata = body->attributes().metadata;
     if (!own.rule_set) own.rule_set = body->attributes().rule_set;
   }

@@ -2,6 +2,9 @@
 
 #include <array>
 
+#include <boost/endian/conversion.hpp>
+
+#include "base/digest.h"
 #include "json/parse.h"
 
 namespace tenet::registry {
@@ -16,6 +19,8 @@ size_t text_key_place(std::string_view json) {
   if (place == std::string_view::npos || json.find(',') == place) return place;
   return json.rfind(text_key);
 }
+
+uint64_t first_word(const Sha256& digest) { return boost::endian::load_big_u64(digest.data()); }
 
 uint64_t next_serial() {
   static std::atomic<uint64_t> last;
@@ -99,6 +104,13 @@ uint32_t shape_of(const api::Attributes& attributes, std::string_view canonical_
   }
   if (attributes.rule_set) sum += sum_of_words(api::to_json(*attributes.rule_set));
   return static_cast<uint32_t>(sum >> 32) | 1U;
+}
+
+uint64_t meaning_of(const Body& body) { return first_word(sha256({body.json()})); }
+
+uint64_t meaning_with(uint64_t so_far, uint64_t target) {
+  return first_word(sha256({bytes_of(boost::endian::native_to_big(so_far)),
+                            bytes_of(boost::endian::native_to_big(target))}));
 }
 
 Schema::Schema(SchemaKey key, Outline outline, const std::vector<Reference>& references,

@@ -27,6 +27,9 @@ class Body : public Counted<Body> {
   // The text as a JSON string.
   [[nodiscard]] std::string_view quoted_text() const { return members().substr(text_at_); }
 
+  // About what copying the attributes costs.
+  [[nodiscard]] size_t attribute_bytes() const { return text_at_; }
+
   // Names this object in the keys of facts: never reused within a process.
   [[nodiscard]] uint64_t serial() const { return serial_; }
 
@@ -58,6 +61,10 @@ struct VersionName {
 // What can be known of a schema's content without its body.
 struct Outline {
   Guid guid;
+  // A digest of the whole content and, once stored, of the meanings of the schemas it refers to.
+  // The GUID is no such thing: it collides easily, and knows a reference only by subject and
+  // version.
+  uint64_t meaning = 0;
   // Equal for schemas that differ only in what a lookup ignores; see `shape_of`.
   uint32_t shape = 0;
   Format format = Format::avro;
@@ -66,6 +73,10 @@ struct Outline {
 // A hash that ignores order and punctuation, and the `confluent:version` property. It narrows a
 // lookup to a few versions without parsing any. It is stored, and is never zero.
 uint32_t shape_of(const api::Attributes& attributes, std::string_view canonical_text);
+
+// `Outline::meaning`, of a body alone and then with each of its targets in turn. It is stored.
+uint64_t meaning_of(const Body& body);
+uint64_t meaning_with(uint64_t so_far, uint64_t target);
 
 class Schema : public Counted<Schema> {
  public:

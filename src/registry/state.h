@@ -60,6 +60,16 @@ struct Referrer {
   auto operator<=>(const Referrer&) const = default;
 };
 
+// A subject of a named context, sorted so that the same name in every context is one run.
+struct Namesake {
+  SubjectName subject;
+
+  auto operator<=>(const Namesake& other) const {
+    return std::pair(subject.unqualified(), subject.text()) <=>
+           std::pair(other.subject.unqualified(), other.subject.text());
+  }
+};
+
 struct State {
   Map<SubjectName, Subject> subjects;
   Map<VersionKey, Version> versions;
@@ -75,6 +85,7 @@ struct State {
   Set<GuidKey> guids;
   Set<ShapeKey> shapes;
   Set<Referrer> referrers;
+  Set<Namesake> namesakes;
   uint32_t last_subject_key = 0;
 
   using Versions = Map<VersionKey, Version>::Range;

@@ -71,6 +71,7 @@ Status StateBuilder::add_version(std::string_view subject, int32_t id, Version v
 void StateBuilder::close_subject() {
   if (subject_.versions == 0) return;
   state_.subjects.set(subject_name_, subject_);
+  if (subject_name_.is_qualified()) state_.namesakes.set({subject_name_});
   std::ranges::sort(subject_shapes_);
   for (const ShapeKey& key : subject_shapes_) state_.shapes.set(key);
   subject_shapes_.clear();

@@ -2,6 +2,14 @@
 
 namespace tenet::registry {
 
+Status Transaction::admit_metadata(size_t bytes) const {
+  if (bytes > rules_.metadata_bytes) {
+    return over_limit("bytes of metadata and rules", rules_.metadata_bytes, "max-metadata-bytes",
+                      Code::schema_too_large);
+  }
+  return bytes > few_attribute_bytes ? facts_.may_take_long() : Status();
+}
+
 void Transaction::advance() {
   if (advanced_ == records_.size()) return;
   State& next = steps_.emplace_back(*state_);

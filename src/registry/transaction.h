@@ -16,7 +16,11 @@ namespace tenet::registry {
 struct Rules {
   api::Level default_level = api::Level::backward;
   bool modes_locked = false;
+  // The metadata and rules of one schema or config, as JSON. Later versions inherit them.
+  size_t metadata_bytes = 256 << 10;
 };
+
+constexpr size_t few_attribute_bytes = 8 << 10;
 
 class Transaction {
  public:
@@ -44,6 +48,9 @@ class Transaction {
   };
   [[nodiscard]] Savepoint savepoint();
   void roll_back(const Savepoint& savepoint);
+
+  // Fails if that much metadata is too much, or too much for an I/O thread to copy.
+  [[nodiscard]] Status admit_metadata(size_t bytes) const;
 
   std::vector<Record> take_records() { return std::move(records_); }
 

@@ -128,7 +128,11 @@ Result<json::Value> Call::body_json() const {
   if (text.empty() || text == "null") {
     return fail(Code::unprocessable, "The request needs a JSON object as its body");
   }
-  return json::parse(request().body, {.max_depth = node_.settings.http.limits.json_depth});
+  const Limits& limits = node_.settings.http.limits;
+  // No real request comes near one value in sixteen bytes of the largest body.
+  return json::parse(request().body,
+                     {.max_depth = limits.json_depth,
+                      .max_values = std::max<size_t>(limits.request_bytes / 16, 4096)});
 }
 
 }  // namespace tenet::server

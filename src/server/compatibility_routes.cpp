@@ -5,6 +5,10 @@
 namespace tenet::server {
 namespace {
 
+bool is_over_limit(const Error& error) {
+  return error.message.find("(setting max-") != std::string::npos;
+}
+
 Status test(Call& call, registry::Transaction& txn) {
   TENET_ASSIGN(const auto* request, call.body<api::SchemaRequest>());
   std::optional<int32_t> version;
@@ -14,9 +18,9 @@ Status test(Call& call, registry::Transaction& txn) {
   const bool verbose = call.flag("verbose");
   Result<registry::Reasons> reasons = registry::test_compatibility(
       txn, {call.subject(txn.state()), request->content, version, call.flag("normalize")});
-  // Confluent gives an invalid schema as one more reason. A check that was cut off is no verdict.
+  // Confluent gives an invalid schema as one more reason. Passing a limit is no verdict.
   if (!reasons && verbose && reasons.error().code == Code::invalid_schema &&
-      !txn.facts().budget().used_up()) {
+      !is_over_limit(reasons.error())) {
     reasons = registry::Reasons{reasons.error().message};
   }
   TENET_TRY(reasons);

@@ -9,6 +9,7 @@ namespace tenet::store {
 struct Batch {
   std::vector<registry::Record> records;
   std::vector<registry::Change> changes;
+  size_t ids_issued = 0;  // In all, with this batch.
 };
 
 struct Outcome {

@@ -91,6 +91,7 @@ void Writer::commit_some(Writes& pending) {
     for (size_t i = known; i < batch.changes.size(); ++i) bytes += size_of(batch.changes[i]);
   }
 
+  batch.ids_issued = working.schemas.size();
   const Status committed = batch.records.empty() ? Status() : commit(batch, std::move(working));
   for (auto& [write, status] : decided) write->finish(committed ? std::move(status) : committed);
   for (const auto& write : undecided) write->rehearse_again();

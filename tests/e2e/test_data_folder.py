@@ -89,6 +89,31 @@ def test_text_damaged_on_disk_is_never_served(server):
         assert api.get("/schemas/ids/1") == Error(50001)
 
 
+def test_store_that_has_lost_ids_is_refused(server):
+    server.kill()
+    log = server.data / "tenet.db-wal"
+    damaged = bytearray(log.read_bytes())
+    damaged[100] ^= 1
+    log.write_bytes(damaged)
+    assert "1 were issued" in refusal(server.data)
+    assert log.read_bytes() == damaged
+
+
+def test_log_without_its_store_is_refused(server):
+    server.kill()
+    (server.data / "tenet.db").unlink()
+    before = (server.data / "tenet.db-wal").read_bytes()
+    assert "-wal" in refusal(server.data)
+    assert (server.data / "tenet.db-wal").read_bytes() == before
+
+
+def test_writes_recovered_after_a_crash_are_in_the_store_before_it_serves(server):
+    server.kill()
+    assert b'"f1' not in (server.data / "tenet.db").read_bytes()
+    server.start()
+    assert b'"f1' in (server.data / "tenet.db").read_bytes()
+
+
 def test_second_process_on_a_folder_is_refused(server):
     assert str(server.data) in refusal(server.data)
     with Api(server.url) as api:

@@ -141,3 +141,15 @@ def test_large_listing_arrives_whole_and_blocks_nobody(fresh_server):
         reply = stalled.receive()
         assert "Transfer-Encoding" not in reply.headers
         assert reply.json == listing
+
+
+def test_whole_url_as_the_target_is_served_and_its_host_checked(raw):
+    raw.send(raw.head("GET", f"http://{raw.host}/schemas/types"))
+    assert raw.receive().status == 200
+    raw.send(raw.head("GET", "http://rebound.example/schemas/types"))
+    assert raw.receive().status == 403
+
+
+def test_blank_line_before_a_request_is_ignored(raw):
+    raw.send(b"\r\n" + raw.head("GET", "/"))
+    assert raw.receive().status == 200

@@ -168,3 +168,30 @@ def test_request_line_and_headers_may_reach_64_kib(api, place):
 
     assert send(64 << 10) == {}
     assert_names_limit(send((64 << 10) + 1), "header-bytes")
+
+
+def test_metadata_is_limited_even_when_it_is_merged(api, subject):
+    def of_size(size, name="a"):
+        return {"properties": {name: "x" * (size - len('{"properties":{"a":""}}'))}}
+
+    limit = 256 * 1024
+    refused = api.try_register(subject, '"int"', metadata=of_size(limit + 1))
+    assert refused == Error(42209)
+    assert "max-metadata-bytes" in refused.message
+    api.register(subject, '"int"', metadata=of_size(limit))
+    assert api.put(f"/config/{subject}", {"defaultMetadata": of_size(limit)}) == Error(42209)
+    api.configure(subject, defaultMetadata=of_size(100, "b"))
+    assert api.try_register(subject, '"long"') == Error(42209)
+
+
+def test_body_of_a_million_tiny_values_is_refused(api, subject):
+    refused = api.try_register(subject, '"int"', padding=[0] * 2**20)
+    assert refused == Error(400)
+    assert "max-request-bytes" in refused.message
+    api.register(subject, '"int"', padding=[0] * (2**20 - 10))
+
+
+def test_passing_a_limit_is_no_verdict_even_when_verbose(api, subject):
+    deep = request_body("[" * 600 + "]" * 600)
+    path = f"/compatibility/subjects/{subject}/versions?verbose=true"
+    assert api.post(path, deep) == Error(42201)

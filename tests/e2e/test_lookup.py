@@ -123,3 +123,10 @@ def test_format_ignore_extensions_drops_them(api, subject):
 def test_unknown_format_returns_the_canonical_text(api, subject):
     api.register(subject, ADDRESS)
     assert api.version(subject, 1, "?format=nonsense")["schema"] == compact(ADDRESS)
+
+
+def test_only_the_subject_asked_for_decides_on_normalizing(api, subject, context):
+    unsorted = '{"type":"object","description":"d"}'
+    id_ = api.register(context + subject, unsorted, schemaType="JSON")["id"]
+    api.configure(context + subject, normalize=True)
+    assert api.lookup(subject, unsorted, schemaType="JSON")["id"] == id_

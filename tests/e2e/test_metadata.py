@@ -136,3 +136,10 @@ def test_tags_route_merges_and_removes_rules(api, subject):
     assert api.post(path, {"ruleSet": added, "rulesToRemove": ["r"]}) == Error(42210)
     reply = api.post(path, {"newVersion": 2, "rulesToMerge": added, "rulesToRemove": ["r"]})
     assert rule_names(reply) == ["kept", "new"]
+
+
+def test_tags_route_ignores_normalize_in_the_config(api, subject):
+    api.register(subject, '{"type":"object","description":"d"}', schemaType="JSON")
+    api.configure(subject, normalize=True)
+    copy = api.post(f"/subjects/{subject}/versions/1/tags", {})
+    assert (copy["version"], copy["schema"]) == (2, '{"type":"object","description":"d"}')

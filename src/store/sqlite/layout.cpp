@@ -14,7 +14,8 @@ constexpr const char* tables = R"(
   CREATE TABLE about (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT, WITHOUT ROWID;
   CREATE TABLE schemas (
     context TEXT, id INTEGER, guid BLOB NOT NULL, format INTEGER NOT NULL, shape INTEGER NOT NULL,
-    refs TEXT, body INTEGER, PRIMARY KEY (context, id)) STRICT, WITHOUT ROWID;
+    meaning INTEGER NOT NULL, refs TEXT, body INTEGER,
+    PRIMARY KEY (context, id)) STRICT, WITHOUT ROWID;
   CREATE TABLE bodies (row INTEGER PRIMARY KEY, checksum BLOB NOT NULL, json TEXT NOT NULL) STRICT;
   CREATE TABLE versions (
     subject TEXT, version INTEGER, id INTEGER NOT NULL, registered INTEGER NOT NULL,

@@ -17,7 +17,8 @@ Status add_schema(StateBuilder& builder, const Statement& row) {
   const auto id = static_cast<int32_t>(row.integer(1));
   const std::string_view guid = row.bytes(2);
   const auto format = static_cast<uint64_t>(row.integer(3));
-  registry::Outline outline{.shape = static_cast<uint32_t>(row.integer(4)),
+  registry::Outline outline{.meaning = static_cast<uint64_t>(row.integer(7)),
+                            .shape = static_cast<uint32_t>(row.integer(4)),
                             .format = static_cast<Format>(format)};
   if (guid.size() != sizeof(outline.guid) || format >= names_of(Format()).size()) {
     return fail(Code::store_failed, "the row of schema {} is damaged", id);
@@ -61,7 +62,7 @@ Status scan(Database& database, const char* sql, Status (*add)(Target&, const St
 Result<registry::State> load_state(Database& database) {
   StateBuilder builder;
   TENET_TRY(scan(database,
-                 "SELECT context, id, guid, format, shape, refs, body FROM schemas"
+                 "SELECT context, id, guid, format, shape, refs, body, meaning FROM schemas"
                  " ORDER BY context, id",
                  add_schema, builder));
   {

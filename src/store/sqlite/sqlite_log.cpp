@@ -6,6 +6,7 @@
 
 #include "base/digest.h"
 #include "store/sqlite/data_folder.h"
+#include "store/sqlite/issue_mark.h"
 #include "store/sqlite/layout.h"
 #include "store/sqlite/load.h"
 
@@ -21,6 +22,11 @@ std::string checksum_of(const registry::SchemaKey& key, std::string_view json) {
   return std::string(bytes_of(sha256({name, json})).substr(0, 8));
 }
 
+bool has_content(const std::string& path) {
+  std::error_code absent;
+  return std::filesystem::file_size(path, absent) > 0 && !absent;
+}
+
 // Turns each Change into its rows.
 class RowWriter {
  public:
@@ -29,7 +35,7 @@ class RowWriter {
   Status prepare() {
     const std::initializer_list<std::pair<Statement*, const char*>> statements = {
         {&add_body_, "INSERT INTO bodies (checksum, json) VALUES (?, ?)"},
-        {&put_schema_, "REPLACE INTO schemas VALUES (?, ?, ?, ?, ?, ?, ?)"},
+        {&put_schema_, "REPLACE INTO schemas VALUES (?, ?, ?, ?, ?, ?, ?, ?)"},
         {&erase_body_,
          "DELETE FROM bodies WHERE row = (SELECT body FROM schemas WHERE context = ? AND id = ?)"},
         {&purge_schema_,
@@ -52,8 +58,8 @@ class RowWriter {
     if (!schema.targets().empty()) references = api::to_json(body.attributes().references);
     const registry::Outline& outline = schema.outline();
     return put_schema_.run(schema.key().context.text(), schema.id(), Blob{bytes_of(outline.guid)},
-                           static_cast<int64_t>(outline.format), outline.shape, references,
-                           database_.last_row());
+                           static_cast<int64_t>(outline.format), outline.shape,
+                           static_cast<int64_t>(outline.meaning), references, database_.last_row());
   }
 
   Status operator()(const registry::PurgedSchema& purged) {
@@ -84,22 +90,26 @@ class RowWriter {
 
 class SqliteLog final : public Log {
  public:
-  SqliteLog(DataFolder folder, std::string path)
-      : folder_(std::move(folder)), path_(std::move(path)) {}
+  SqliteLog(DataFolder folder, const std::filesystem::path& path)
+      : folder_(std::move(folder)), path_(path / "tenet.db"), mark_(path / "ids-issued") {}
 
   Status open() { return refusing(connect()); }
 
   Result<registry::State> load() override {
     TENET_ASSIGN(registry::State state, refusing(load_state(writing_)));
+    TENET_TRY(refusing(mark_.check(state.schemas.size())));
     writing_.checkpoint_on_close(true);
+    // On a full disk this fails; reads can still be served, and `append` tries again.
+    std::ignore = settle_recovered();
     return state;
   }
 
   Outcome append(const Batch& batch) override {
-    Status status = write_rows(batch);
+    Status status = settle_recovered().and_then([&] { return write_rows(batch); });
     bool may_be_stored = false;
     if (status) {
       status = commit_.run();
+      if (status) mark_.set(batch.ids_issued);
       if (status) return {};
       // A commit counts only once its last frame is whole in the WAL, so a failed write cannot
       // have stored it. Any later failure, of the sync above all, may have.
@@ -138,7 +148,21 @@ class SqliteLog final : public Log {
     return fail(Code::store_failed, "Cannot open the store {}: {}", path_, result.error().message);
   }
 
+  // What a crash or a failed sync left in the WAL may be only in the page cache, and syncing again
+  // would not write it. Copying it to the database does, before anything is built on it.
+  Status settle_recovered() {
+    if (recovered_is_durable_) return {};
+    TENET_ASSIGN(const int64_t blocked, writing_.integer("PRAGMA wal_checkpoint(TRUNCATE)"));
+    if (blocked != 0) return fail(Code::store_failed, "another program has the store open");
+    recovered_is_durable_ = true;
+    return {};
+  }
+
   Status connect() {
+    // SQLite would discard such a WAL, and begin a new store.
+    if (has_content(path_ + "-wal") && !has_content(path_)) {
+      return fail(Code::store_failed, "it is missing or empty, but its -wal file is not");
+    }
     TENET_ASSIGN(writing_, Database::open(path_, Database::Access::write));
     TENET_TRY(prepare_layout(writing_));
     TENET_ASSIGN(id_, writing_.text("SELECT value FROM about WHERE name = 'id'"));
@@ -160,6 +184,8 @@ class SqliteLog final : public Log {
   // Closed from the last up: the writing connection folds the WAL in only if it is the last open.
   DataFolder folder_;
   std::string path_;
+  IssueMark mark_;
+  bool recovered_is_durable_ = false;
   std::string id_;
   Database writing_;
   RowWriter rows_{writing_};
@@ -174,7 +200,7 @@ class SqliteLog final : public Log {
 Result<std::unique_ptr<Log>> open_sqlite_log(const std::filesystem::path& folder) {
   TENET_ASSIGN(DataFolder claimed, DataFolder::claim(folder));
   // An absolute path cannot be taken for a `file:` URI.
-  auto log = std::make_unique<SqliteLog>(std::move(claimed), absolute(folder / "tenet.db"));
+  auto log = std::make_unique<SqliteLog>(std::move(claimed), absolute(folder));
   TENET_TRY(log->open());
   return log;
 }

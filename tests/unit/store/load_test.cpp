@@ -25,7 +25,7 @@ std::set<std::string> dump(const State& state) {
   }
   for (const auto& [key, it] : state.schemas.all()) {
     add("schema", key.context.text(), key.id, it->outline().guid.text(), it->outline().shape,
-        it->targets().size());
+        it->outline().meaning, it->targets().size());
   }
   for (const auto& [key, registered] : state.holders.all()) {
     add("holder", key.context.text(), key.id, key.deleted, key.version.subject.text(),
@@ -41,6 +41,7 @@ std::set<std::string> dump(const State& state) {
     add("referrer", key.target.subject.text(), key.target.number, key.schema.context.text(),
         key.schema.id);
   }
+  for (const auto& [key, none] : state.namesakes.all()) add("namesake", key.subject.text());
   for (const auto& [key, none] : state.contexts.all()) add("context", key.text());
   for (const auto& [key, it] : state.configs.all()) add("config", key.text(), api::to_json(*it));
   for (const auto& [key, it] : state.modes.all()) add("mode", key.text(), api::name_of(it));
