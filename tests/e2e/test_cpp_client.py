@@ -17,7 +17,11 @@ CONNECTION_FAILED, TIMED_OUT, BAD_REPLY = "3 ", "4 ", "5 "
 
 def probe(url, settings=None, call="list"):
     pairs = {"schema.registry.url": url, "retries.wait.ms": 1, **(settings or {})}
-    command = [program().parent / "tests/client_probe", call, *(f"{k}={v}" for k, v in pairs.items())]
+    command = [
+        program().parent / "tests/client_probe",
+        call,
+        *(f"{k}={v}" for k, v in pairs.items()),
+    ]
     return subprocess.run(command, capture_output=True, text=True, check=True, timeout=60).stdout
 
 
@@ -84,7 +88,11 @@ def dead_url():
 def keys(tmp_path_factory):
     """Self-signed certificates NAME.pem, with their keys NAME.key under the password `word`."""
     folder = tmp_path_factory.mktemp("keys")
-    for name, host in {"server": "IP:127.0.0.1", "elsewhere": "DNS:a.invalid", "client": "DNS:c.invalid"}.items():
+    for name, host in {
+        "server": "IP:127.0.0.1",
+        "elsewhere": "DNS:a.invalid",
+        "client": "DNS:c.invalid",
+    }.items():
         command = (
             f"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN={name} "
             f"-addext subjectAltName={host} -passout pass:word -keyout {name}.key -out {name}.pem"
@@ -116,7 +124,9 @@ def test_retries_are_bounded_and_the_error_keeps_its_kind(start_front, dead_url)
     assert len(front.seen) == 3
 
 
-@pytest.mark.parametrize(("status", "code"), [(401, "401 "), (403, "403 "), (302, BAD_REPLY), (200, BAD_REPLY)])
+@pytest.mark.parametrize(
+    ("status", "code"), [(401, "401 "), (403, "403 "), (302, BAD_REPLY), (200, BAD_REPLY)]
+)
 def test_other_answers_end_the_call(start_front, status, code):
     first, second = start_front(status), start_front()
     assert probe(f"{first.url},{second.url}").startswith(code)
@@ -138,11 +148,26 @@ def test_a_silent_registry_times_out(start_front):
     ("user_info", "settings"),
     [
         ("ann:s%3Acret%40@", {}),
-        ("other:x@", {"basic.auth.credentials.source": "USER_INFO", "basic.auth.user.info": "ann:s:cret@"}),
+        (
+            "other:x@",
+            {"basic.auth.credentials.source": "USER_INFO", "basic.auth.user.info": "ann:s:cret@"},
+        ),
         ("", {"schema.registry.basic.auth.user.info": "ann:s:cret@"}),
-        ("", {"basic.auth.credentials.source": "SASL_INHERIT", "sasl.username": "ann", "sasl.password": "s:cret@"}),
-        ("", {"basic.auth.credentials.source": "SASL_INHERIT",
-              "sasl.jaas.config": "a.Module required note='password=x' username=ann password = \"s:cret@\";"}),
+        (
+            "",
+            {
+                "basic.auth.credentials.source": "SASL_INHERIT",
+                "sasl.username": "ann",
+                "sasl.password": "s:cret@",
+            },
+        ),
+        (
+            "",
+            {
+                "basic.auth.credentials.source": "SASL_INHERIT",
+                "sasl.jaas.config": "M required a='password=x' username=ann password = \"s:cret@\";",
+            },
+        ),
     ],
 )
 def test_basic_credentials_are_sent_and_never_shown(start_front, dead_url, user_info, settings):
@@ -164,7 +189,9 @@ def test_credentials_in_an_address_go_only_to_that_address(start_front):
 
 def test_a_bearer_token_is_sent_and_never_shown(start_front):
     front = start_front(403)
-    assert "secret" not in probe(front.url, {"bearer.auth.token": "secret", "bearer.auth.logical.cluster": "c1"})
+    assert "secret" not in probe(
+        front.url, {"bearer.auth.token": "secret", "bearer.auth.logical.cluster": "c1"}
+    )
     assert front.seen[0]["Authorization"] == "Bearer secret"
     assert front.seen[0]["target-sr-cluster"] == "c1"
 
@@ -183,7 +210,9 @@ def test_the_host_name_is_verified_by_default(start_front, keys):
     url = start_front(tls=serving(keys, "elsewhere")).url
     trust = {"ssl.ca.location": keys / "elsewhere.pem"}
     assert probe(url, trust).startswith(CONNECTION_FAILED)
-    assert probe(url, {**trust, "schema.registry.ssl.endpoint.identification.algorithm": ""}) == "ok"
+    assert (
+        probe(url, {**trust, "schema.registry.ssl.endpoint.identification.algorithm": ""}) == "ok"
+    )
 
 
 def test_a_client_certificate_is_presented(start_front, keys):
@@ -192,7 +221,11 @@ def test_a_client_certificate_is_presented(start_front, keys):
     context.load_verify_locations(keys / "client.pem")
     url = start_front(tls=context).url
     trust = {"ssl.ca.location": keys / "server.pem"}
-    own = {**trust, "ssl.certificate.location": keys / "client.pem", "ssl.key.location": keys / "client.key"}
+    own = {
+        **trust,
+        "ssl.certificate.location": keys / "client.pem",
+        "ssl.key.location": keys / "client.key",
+    }
     assert probe(url, trust).startswith(CONNECTION_FAILED)
     assert probe(url, own).startswith(CONNECTION_FAILED)
     assert probe(url, {**own, "ssl.key.password": "word"}) == "ok"

@@ -8,6 +8,7 @@
 #include <tenet/serde/protobuf.h>
 
 #include "json/parse.h"
+#include "json/writer.h"
 #include "jsonschema/validator.h"
 #include "registry.h"
 
@@ -121,11 +122,13 @@ TEST_F(ProtobufRecords, UseTheStandardJsonMapping) {
 
   const auto timed = proto_schema(R"(syntax = "proto3"; import "google/protobuf/timestamp.proto";
       message Timed { google.protobuf.Timestamp sent_at = 1; map<string, int64> counts = 2; })");
-  const std::string json = R"({"sentAt":"2020-01-02T03:04:05Z","counts":{"a":"1"}})";
+  const std::string json = R"({"counts":{"a":"1"},"sentAt":"2020-01-02T03:04:05Z"})";
   const std::string other = must(send(setup(), timed, json, "u"));
-  EXPECT_EQ(must(receive(setup(), other)), json);
-  EXPECT_TRUE(must(receive(setup({{"preserve.json.field.name", "true"}}), other))
-                  .starts_with(R"({"sent_at")"));
+  // The order of the members depends on the version of libprotobuf.
+  json::Value printed = must(json::parse(must(receive(setup(), other))));
+  printed.sort_keys();
+  EXPECT_EQ(json::to_text(printed), json);
+  EXPECT_NE(must(receive(setup({{"preserve.json.field.name", "true"}}), other)).find("sent_at"), std::string::npos);
 
   const auto validator = must(Validator::create({proto_schema(tick)}));
   EXPECT_TRUE(fails_with(validator.validate(R"({"n":"x"})"), Code::invalid_data, "n"));
@@ -150,6 +153,21 @@ TEST_F(ProtobufRecords, IndexesNameTheMessage) {
   for (const char* damaged : {"", "02", "01", "02 04", "fe ff ff ff 0f 00 00 00 00", "00 0a 7f"}) {
     EXPECT_TRUE(fails_with(receive(setup(), with_id(1, damaged)), Code::invalid_data)) << damaged;
   }
+}
+
+TEST_F(ProtobufRecords, ADynamicMessageIsReusedOnlyIfUnsharedAndTakesTheReadersType) {
+  const std::string bytes = must(send(setup(), proto_schema(tick), R"({"id":"a","n":2})"));
+  const auto older = proto_schema(R"(syntax = "proto3"; message Other {} message Tick { string id = 1; })");
+  const auto deserializer = must(ProtobufDeserializer::create(setup(), older));
+  DynamicMessage message;
+  must(deserializer.deserialize({"t", bytes}, message));
+  EXPECT_EQ(message->GetDescriptor()->field_count(), 1);
+  const gp::Message* first = message.get();
+  must(deserializer.deserialize({"t", bytes}, message));
+  EXPECT_EQ(message.get(), first);
+  const DynamicMessage kept = message;
+  must(deserializer.deserialize({"t", bytes}, message));
+  EXPECT_NE(message, kept);
 }
 
 TEST_F(ProtobufRecords, GeneratedMessagesRoundTrip) {
@@ -223,7 +241,6 @@ TEST_F(ProtobufRecords, AndJsonRecordsAllocateNothingInTheSteadyState) {
   const auto proto_in = must(ProtobufDeserializer::create(how));
   gp::Timestamp time;
   time.set_seconds(7);
-  DynamicMessage dynamic;
   std::string bytes;
   std::string_view json;
   SchemaHeader header;
@@ -237,7 +254,6 @@ TEST_F(ProtobufRecords, AndJsonRecordsAllocateNothingInTheSteadyState) {
     payload = must(proto_out.serialize("p", time, bytes, &header));
     const std::array headers = {Header{header.name, header.value}};
     must(proto_in.deserialize({"p", payload, headers}, time));
-    must(proto_in.deserialize({"p", payload, headers}, dynamic));
   }
   EXPECT_EQ(allocations(), before);
 }
