@@ -43,3 +43,7 @@ foreach(module IN LISTS modules)
 endforeach()
 
 include(cmake/Package.cmake)
+
+if(TENET_TESTS)
+  add_subdirectory(bench/serde)
+endif()

@@ -69,7 +69,8 @@ void race_json(const tenet::serde::Setup& setup, const std::string& schema_path,
   const auto serializer = must(tenet::serde::JsonSerializer::create(setup, schema));
   const auto deserializer = must(tenet::serde::JsonDeserializer::create(setup));
   Lines framed;
-  for (const std::string& line : lines) must(serializer.serialize(topic, line, framed.emplace_back()));
+  for (const std::string& line : lines)
+    must(serializer.serialize(topic, line, framed.emplace_back()));
   std::string out;
   require(!serializer.serialize(topic, "{}", out), "the schema accepts an empty record");
 

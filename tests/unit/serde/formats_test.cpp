@@ -128,7 +128,8 @@ TEST_F(ProtobufRecords, UseTheStandardJsonMapping) {
   json::Value printed = must(json::parse(must(receive(setup(), other))));
   printed.sort_keys();
   EXPECT_EQ(json::to_text(printed), json);
-  EXPECT_NE(must(receive(setup({{"preserve.json.field.name", "true"}}), other)).find("sent_at"), std::string::npos);
+  EXPECT_NE(must(receive(setup({{"preserve.json.field.name", "true"}}), other)).find("sent_at"),
+            std::string::npos);
 
   const auto validator = must(Validator::create({proto_schema(tick)}));
   EXPECT_TRUE(fails_with(validator.validate(R"({"n":"x"})"), Code::invalid_data, "n"));
@@ -157,7 +158,8 @@ TEST_F(ProtobufRecords, IndexesNameTheMessage) {
 
 TEST_F(ProtobufRecords, ADynamicMessageIsReusedOnlyIfUnsharedAndTakesTheReadersType) {
   const std::string bytes = must(send(setup(), proto_schema(tick), R"({"id":"a","n":2})"));
-  const auto older = proto_schema(R"(syntax = "proto3"; message Other {} message Tick { string id = 1; })");
+  const auto older =
+      proto_schema(R"(syntax = "proto3"; message Other {} message Tick { string id = 1; })");
   const auto deserializer = must(ProtobufDeserializer::create(setup(), older));
   DynamicMessage message;
   must(deserializer.deserialize({"t", bytes}, message));
