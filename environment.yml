@@ -14,6 +14,7 @@ dependencies:
   - libboost-devel=1.91
   - libprotobuf=7.35
   - libsqlite=3.54
+  - mimalloc=3
   - openssl=3.6
   - pcre2=10.47
   - spdlog=1.17

@@ -18,7 +18,8 @@ namespace tenet {
 
 template <class Key, class Value>
 class Map {
-  static constexpr size_t fan_out = 32;
+  // Just under a power of two, so that a node and its header fit the allocator's size classes.
+  static constexpr size_t fan_out = 29;
 
   struct Node {
     uint64_t owner = 0;  // The one Map that may edit this node in place.

@@ -5,8 +5,8 @@
 
 #include <boost/asio/dispatch.hpp>
 #include <boost/asio/post.hpp>
-#include <pthread.h>
 
+#include "base/thread_role.h"
 #include "http/connection.h"
 
 namespace tenet::http {
@@ -30,7 +30,7 @@ Loop::~Loop() = default;
 void Loop::start(std::unique_ptr<Handler> handler) {
   handler_ = std::move(handler);
   thread_ = std::thread([this] {
-    pthread_setname_np(pthread_self(), "tenet-io");
+    set_thread_role("tenet-io", Urgency::prompt);
     tick();
     context_.run();
     for (const auto& connection : std::unordered_set(connections_)) connection->close();

@@ -1,21 +1,18 @@
 #include "server/worker_pool.h"
 
-#include <pthread.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
 namespace tenet::server {
 namespace {
 
 constexpr size_t most_queued = 16'384;
-constexpr int niceness = 10;
 
 }  // namespace
 
-WorkerPool::WorkerPool(const char* name, size_t threads) {
+WorkerPool::WorkerPool(const char* name, Urgency urgency, size_t threads) {
   while (threads_.size() < threads) {
-    threads_.emplace_back([this] { work(); });
-    pthread_setname_np(threads_.back().native_handle(), name);
+    threads_.emplace_back([this, name, urgency] {
+      set_thread_role(name, urgency);
+      work();
+    });
   }
 }
 
@@ -43,8 +40,6 @@ void WorkerPool::stop() {
 }
 
 void WorkerPool::work() {
-  // On Linux, priority belongs to the thread.
-  setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + niceness);
   while (true) {
     std::unique_lock lock(mutex_);
     queued_.wait(lock, [this] { return stopping_ || !jobs_.empty(); });

@@ -7,13 +7,14 @@
 #include <thread>
 #include <vector>
 
+#include "base/thread_role.h"
+
 namespace tenet::server {
 
-// Threads for work that must stay off the I/O threads. They run at a lower priority, so that a
-// burst of it does not delay reads. Safe on any thread.
+// Threads for work that must stay off the I/O threads. Safe on any thread.
 class WorkerPool {
  public:
-  WorkerPool(const char* name, size_t threads);
+  WorkerPool(const char* name, Urgency urgency, size_t threads);
   ~WorkerPool() { stop(); }
 
   void run(std::function<void()> job);

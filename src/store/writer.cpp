@@ -1,7 +1,8 @@
 #include "store/writer.h"
 
-#include <pthread.h>
 #include <spdlog/spdlog.h>
+
+#include "base/thread_role.h"
 
 namespace tenet::store {
 namespace {
@@ -50,7 +51,7 @@ Snapshot Writer::settled() {
 
 // There is no timer: the next batch gathers while this one is being synced.
 void Writer::run() {
-  pthread_setname_np(pthread_self(), "tenet-writer");
+  set_thread_role("tenet-writer", Urgency::patient);
   Writes pending;
   while (true) {
     {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <thread>
 
-#include <malloc.h>
-
 #include "json/parse.h"
 #include "registry/state_builder.h"
 
@@ -74,7 +72,6 @@ Result<registry::State> load_state(Database& database) {
   }
   registry::State state = std::move(builder).finish();
   TENET_TRY(scan(database, "SELECT kind, name, json FROM entries", add_entry, state));
-  malloc_trim(0);  // The sorting space would otherwise stay resident.
   return state;
 }
 
