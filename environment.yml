@@ -15,6 +15,7 @@ dependencies:
   - libcurl=8
   - libprotobuf=7.35
   - libsqlite=3.54
+  - mimalloc=3
   - openssl=3.6
   - pcre2=10.47
   - spdlog=1.17
