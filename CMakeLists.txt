@@ -45,5 +45,6 @@ endforeach()
 include(cmake/Package.cmake)
 
 if(TENET_TESTS)
+  add_subdirectory(bench/avro)
   add_subdirectory(bench/serde)
 endif()

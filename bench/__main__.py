@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bench.options import Options, parse_options
 from bench.report import FAILURES, Report
-from bench.scenarios import checks, lookups, reads, serde, startup, writes
+from bench.scenarios import avro, checks, lookups, reads, serde, startup, writes
 
 # Writes come after reads, so that memory is compared while every registry holds the same schemas.
 SCENARIOS: dict[str, Callable[[Options, Report], None]] = {
@@ -18,6 +18,7 @@ SCENARIOS: dict[str, Callable[[Options, Report], None]] = {
     "writes": writes.run,
     "startup": startup.run,
     "checks": checks.run,
+    "avro": avro.run,
     "json": serde.run_json,
     "protobuf": serde.run_protobuf,
 }

@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(spdlog REQUIRED)
 tenet_module(cli PUBLIC tenet_server PRIVATE CLI11::CLI11 spdlog::spdlog)
+target_link_libraries(tenet_cli PRIVATE tenet_codegen)
 
 add_executable(tenet main.cpp)
 target_link_libraries(tenet PRIVATE tenet_cli)

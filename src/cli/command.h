@@ -35,5 +35,8 @@ Exit consume(Arguments arguments);
 Exit topic(Arguments arguments);
 Exit validate(Arguments arguments);
 Exit serve(Arguments arguments);
+Exit cat(Arguments arguments);
+Exit codegen(Arguments arguments);
+Exit fingerprint(Arguments arguments);
 
 }  // namespace tenet::cli

@@ -10,6 +10,9 @@ namespace {
 
 constexpr std::array commands = {
     Command{"serve", "Run the registry", serve},
+    Command{"cat", "Print an Avro container file as JSON lines", cat},
+    Command{"codegen", "Generate C++ structs from Avro schemas", codegen},
+    Command{"fingerprint", "Print an Avro schema's canonical form and fingerprints", fingerprint},
 };
 
 Exit run(Arguments arguments) {

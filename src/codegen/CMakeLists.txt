@@ -8,5 +8,8 @@ set_target_properties(
                                 RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(TENET_TESTS)
-  add_subdirectory(${PROJECT_SOURCE_DIR}/tests/codegen tests)
+  set(schemas stop.avsc trip.avsc sensor.avsc everything.avsc tree.avsc awkward.avsc)
+  list(TRANSFORM schemas PREPEND ${PROJECT_SOURCE_DIR}/tests/unit/codegen/schemas/)
+  tenet_codegen(TARGET codegen_unit SCHEMAS ${schemas})
+  add_subdirectory(${PROJECT_SOURCE_DIR}/tests/avro_probe probes)
 endif()

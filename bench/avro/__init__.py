@@ -1,0 +1,1 @@
+"""The Avro codec's workloads and contenders."""
