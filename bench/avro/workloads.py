@@ -69,6 +69,17 @@ def older_version(text: str) -> str:
     return json.dumps(schema)
 
 
+def _with_capitals(text: str) -> str:
+    """Avro C++ generates code that does not compile where a record and a field share a name."""
+
+    def renamed(members: dict[str, Any]) -> dict[str, Any]:
+        if "fields" in members:
+            members["name"] = members["name"][0].upper() + members["name"][1:]
+        return members
+
+    return json.dumps(json.loads(text, object_hook=renamed))
+
+
 def write_if_changed(path: Path, text: str) -> None:
     if not path.exists() or path.read_text() != text:
         path.write_text(text)
@@ -91,7 +102,7 @@ def write_workloads(folder: Path) -> list[tuple[Workload, Workload]]:
     files = {name: OWN / f"{name}.avsc" for name in ("small", "wide", "nested", "large")}
     real = {name: Path(os.environ.get("TENET_CASES", ""), file) for name, file in REAL.items()}
     files |= {name: file for name, file in real.items() if file.exists()}
-    texts = {name: file.read_text() for name, file in files.items()}
+    texts = {name: _with_capitals(file.read_text()) for name, file in files.items()}
     return [
         (_write(folder, name, text), _write(folder, f"{name}.older", older_version(text)))
         for name, text in texts.items()
