@@ -18,4 +18,8 @@ dependencies:
   - mimalloc=3
   - openssl=3.6
   - pcre2=10.47
+  - simdjson
+  - snappy=1
   - spdlog=1.17
+  - zlib=1
+  - zstd=1
