@@ -32,6 +32,11 @@ void normalize(std::vector<Reference>& references) {
   references = std::move(distinct);
 }
 
+Status check_size(std::string_view text, std::string_view what, const Limits& limits) {
+  if (text.size() <= limits.schema_bytes) return {};
+  return over_limit(what, limits.schema_bytes, "max-schema-bytes", Code::schema_too_large);
+}
+
 }  // namespace
 
 std::string Linked::key() const {
@@ -65,10 +70,7 @@ Result<Ref<Body>> Facts::peek_body(const Schema& schema) {
 Result<const Candidate*> Facts::candidate(const api::Attributes& attributes, std::string_view text,
                                           const Linked::Closure& closure,
                                           CandidateOptions options) {
-  if (text.size() > limits().schema_bytes) {
-    return over_limit("bytes of schema text", limits().schema_bytes, "max-schema-bytes",
-                      Code::schema_too_large);
-  }
+  TENET_TRY(check_size(text, "bytes of schema text", limits()));
   const Sha256 digest = sha256({api::to_json(attributes), bytes_of(options),
                                 bytes_of(closure.size()), key_of(closure), text});
   const std::string_view key = bytes_of(digest);
@@ -109,6 +111,8 @@ Result<std::shared_ptr<const Candidate>> Facts::make_candidate(api::Attributes a
   } else {
     canonical = (*schema)->canonical_text();
   }
+  // Printing can lengthen a text, and what is stored must parse again.
+  TENET_TRY(check_size(canonical, "bytes of canonical schema text", limits()));
   made.body = make_ref<Body>(attributes, canonical);
   made.outline = {api::guid_of(attributes, canonical), meaning_of(*made.body),
                   shape_of(attributes, canonical), format};
