@@ -1,10 +1,10 @@
 // Inline tags: the property "confluent:tags" of records and fields.
 #include <algorithm>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "avro/avro.h"
 #include "avro/outline.h"
+#include "format/tag_list.h"
 #include "json/writer.h"
 
 namespace tenet::avro {
@@ -13,12 +13,6 @@ namespace {
 constexpr std::string_view tags_key = "confluent:tags";
 
 using Tags = std::vector<std::string>;
-
-// Keeps the first of each tag that is not excluded.
-void keep_distinct(Tags& tags, const Tags& excluded = {}) {
-  std::unordered_set<std::string> seen(excluded.begin(), excluded.end());
-  std::erase_if(tags, [&](const std::string& tag) { return !seen.insert(tag).second; });
-}
 
 Tags tags_in(const json::Object& properties) {
   const auto found = std::ranges::find(properties, tags_key, &json::Member::key);

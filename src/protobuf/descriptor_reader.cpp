@@ -4,6 +4,7 @@
 #include <cctype>
 #include <unordered_map>
 
+#include <google/protobuf/descriptor.h>
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/wire_format_lite.h>
 #include <openssl/evp.h>
@@ -27,22 +28,18 @@ Failure invalid(std::string_view cause) {
 // hundreds once parsed. Damage is left for the parser to find.
 class Census {
  public:
-  explicit Census(const Limits& limits) : limits_(limits), records_(limits.schema_bytes / 8) {}
+  explicit Census(const Limits& limits) : limits_(limits), records_(max_declarations(limits)) {}
 
-  enum class Part { file, message, enumeration, service };
-
-  Status count(std::string_view bytes, Part part, size_t depth) {
-    if (part == Part::message && depth > limits_.message_depth) {
-      return over_limit("nested messages", limits_.message_depth, "max-message-depth");
-    }
-    if (part != Part::file && ++types_ > limits_.named_types) {
-      return over_limit("messages and enums", limits_.named_types, "max-named-types");
-    }
+  // `type` is null inside Confluent's options, of which libprotobuf knows nothing.
+  Status count(std::string_view bytes, const gp::Descriptor* type, size_t depth) {
+    TENET_TRY(count_type(type, depth));
     gp::io::CodedInputStream input(reinterpret_cast<const uint8_t*>(bytes.data()),
                                    static_cast<int>(bytes.size()));
     while (const uint32_t tag = input.ReadTag()) {
-      // Each declaration takes more than eight bytes of text.
-      if (!records_.spend()) return text_too_long(limits_);
+      const int number = WireFormat::GetTagFieldNumber(tag);
+      const gp::FieldDescriptor* field =
+          type != nullptr ? type->FindFieldByNumber(number) : nullptr;
+      if (!records_.spend(weight_of(type, field))) return text_too_long(limits_);
       uint32_t size = 0;
       if (WireFormat::GetTagWireType(tag) != WireFormat::WIRETYPE_LENGTH_DELIMITED) {
         if (!WireFormat::SkipField(&input, tag)) break;
@@ -51,8 +48,9 @@ class Census {
       if (!input.ReadVarint32(&size)) break;
       const std::string_view content = bytes.substr(input.CurrentPosition(), size);
       if (!input.Skip(static_cast<int>(size))) break;
-      if (const auto inner = nested_part(part, WireFormat::GetTagFieldNumber(tag))) {
-        TENET_TRY(count(content, *inner, depth + 1));
+      const gp::Descriptor* inner = field != nullptr ? field->message_type() : nullptr;
+      if (inner != nullptr || (type != nullptr && number == meta_option_number)) {
+        TENET_TRY(count(content, inner, depth + 1));
       }
     }
     return {};
@@ -61,16 +59,21 @@ class Census {
  private:
   using WireFormat = gp::internal::WireFormatLite;
 
-  static std::optional<Part> nested_part(Part outer, int number) {
-    if (outer == Part::file) {
-      if (number == gp::FileDescriptorProto::kMessageTypeFieldNumber) return Part::message;
-      if (number == gp::FileDescriptorProto::kEnumTypeFieldNumber) return Part::enumeration;
-      if (number == gp::FileDescriptorProto::kServiceFieldNumber) return Part::service;
-    } else if (outer == Part::message) {
-      if (number == gp::DescriptorProto::kNestedTypeFieldNumber) return Part::message;
-      if (number == gp::DescriptorProto::kEnumTypeFieldNumber) return Part::enumeration;
+  // In declarations. An entry of Confluent's options takes a line or several.
+  static size_t weight_of(const gp::Descriptor* type, const gp::FieldDescriptor* field) {
+    if (field == nullptr) return type == nullptr ? 4 : 1;
+    return field->is_repeated() && !field->is_packable() ? 1 : 0;
+  }
+
+  Status count_type(const gp::Descriptor* type, size_t depth) {
+    const bool is_message = type == gp::DescriptorProto::descriptor();
+    if (is_message && depth > limits_.message_depth) {
+      return over_limit("nested messages", limits_.message_depth, "max-message-depth");
     }
-    return std::nullopt;
+    const bool is_named = is_message || type == gp::EnumDescriptorProto::descriptor() ||
+                          type == gp::ServiceDescriptorProto::descriptor();
+    if (!is_named || ++types_ <= limits_.named_types) return {};
+    return over_limit("messages and enums", limits_.named_types, "max-named-types");
   }
 
   const Limits& limits_;
@@ -266,7 +269,7 @@ std::optional<std::string> decode_base64(std::string_view text) {
 }
 
 Result<File> read_descriptor(std::string_view bytes, const Limits& limits) {
-  TENET_TRY(Census(limits).count(bytes, Census::Part::file, 0));
+  TENET_TRY(Census(limits).count(bytes, gp::FileDescriptorProto::descriptor(), 0));
   [[maybe_unused]] const Silence silence;
   gp::io::CodedInputStream input(reinterpret_cast<const uint8_t*>(bytes.data()),
                                  static_cast<int>(bytes.size()));

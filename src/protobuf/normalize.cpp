@@ -93,11 +93,23 @@ class Normalizer {
     if (steps_.used_up()) return steps_.exceeded();
     if (bytes_.used_up()) return text_too_long(program_.limits);
     if (unresolved_) return fail(Code::invalid_schema, "{}", undefined_type(*unresolved_));
+    if (misused_entry_ != nullptr) {
+      return fail(Code::invalid_schema,
+                  "The message '{}' is marked map_entry, so it cannot be a oneof member, an "
+                  "extension, a map's value or part of an rpc",
+                  excerpt(misused_entry_->full_name));
+    }
     return file;
   }
 
  private:
+  // An entry message is folded away, and only a message's own fields can become maps.
+  void forbid_entry(const TypeName& type) {
+    if (type.target != nullptr && type.target->key != nullptr) misused_entry_ = type.target;
+  }
+
   void spell_in_full(TypeName& type) {
+    forbid_entry(type);
     if (type.target == nullptr) {
       if (!unresolved_) unresolved_ = type;
     } else if (bytes_.spend(type.target->full_name.size())) {
@@ -206,6 +218,7 @@ class Normalizer {
     std::unordered_map<const Type*, size_t> places;
     for (Extend& block : blocks) {
       if (block.fields.empty()) continue;
+      for (const Field& field : block.fields) forbid_entry(field.type);
       const auto [place, is_new] = places.emplace(block.extendee.target, united.size());
       if (is_new) spell_in_full(united.emplace_back(Extend{block.extendee}).extendee);
       std::ranges::move(block.fields, std::back_inserter(united[place->second].fields));
@@ -223,7 +236,10 @@ class Normalizer {
     normalize(message.extensions);
     normalize(message.fields);
     std::erase_if(message.oneofs, [](const Oneof& oneof) { return oneof.fields.empty(); });
-    for (Oneof& oneof : message.oneofs) normalize(oneof.fields);
+    for (Oneof& oneof : message.oneofs) {
+      for (const Field& field : oneof.fields) forbid_entry(field.type);
+      normalize(oneof.fields);
+    }
     sort_stably(message.oneofs, [](const Oneof& a, const Oneof& b) { return rank(a) < rank(b); });
     normalize_scope(message);
   }
@@ -249,6 +265,7 @@ class Normalizer {
   Budget steps_;
   Budget bytes_;  // Stops a copy from growing far past what may be printed.
   std::optional<TypeName> unresolved_;
+  const Type* misused_entry_ = nullptr;
 };
 
 void remove_extension_blocks(Scope& scope) {

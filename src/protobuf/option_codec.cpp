@@ -101,9 +101,8 @@ constexpr Spec meta_members[]{
     {"doc", 1, nonempty_text}, list_of(nested("params", 2, parameter, map_entry)),
     list_of({"tags", 3, text}), list_of(nested("rules", 4, rule, nonempty_message))};
 
-constexpr int meta_number = 1088;
 constexpr Spec meta(std::string_view name) {
-  return nested(name, meta_number, meta_members, nonempty_message);
+  return nested(name, meta_option_number, meta_members, nonempty_message);
 }
 
 constexpr Spec file_options[]{

@@ -9,6 +9,9 @@
 
 namespace tenet::protobuf {
 
+// The field number of each `confluent.*_meta`.
+constexpr int meta_option_number = 1088;
+
 enum class OptionSite { file, message, field, oneof, range, enumeration, constant, service, rpc };
 
 // Empty if a nested value is damaged.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "protobuf/option_reader.h"
+#include "protobuf/printer.h"
 
 namespace tenet::protobuf {
 namespace {
@@ -62,9 +63,14 @@ class Outliner {
     Block block;
     size_t members = 0;
     size_t lifted_statements = 0;
+    size_t last_lifted = 0;
   };
 
-  void anchor() { outline_.anchors.emplace_back(outline_.text.size(), cursor_.offset()); }
+  void anchor() {
+    auto& anchors = outline_.anchors;
+    if (!anchors.empty() && anchors.back().first == outline_.text.size()) anchors.pop_back();
+    anchors.emplace_back(outline_.text.size(), cursor_.offset());
+  }
   void write(std::string_view text) { outline_.text += text; }
   [[nodiscard]] Block block() const { return open_.back().block; }
 
@@ -104,8 +110,8 @@ class Outliner {
       return {};
     }
     if (cursor_.peek() == '[') {
-      TENET_ASSIGN(Options options, read_option_list(cursor_, limits_));
-      write(fmt::format("[o={}]", lift({.content = {.options = std::move(options)}})));
+      TENET_ASSIGN(const size_t index, lift_option_list());
+      write(fmt::format("[o={}]", index));
       return {};
     }
     return read_symbol();
@@ -128,7 +134,7 @@ class Outliner {
     if (symbol == '}') return close_block();
     if (symbol != ';') return {};
     keyword_ = {};
-    return count_members(1);
+    return count_statement();
   }
 
   void write_word(std::string_view word) {
@@ -151,6 +157,7 @@ class Outliner {
       return lift_ranges(Lifted::Kind::reserved);
     }
     if (word == "extensions" && in_message) return lift_ranges(Lifted::Kind::extensions);
+    if (const auto plain = take_plain(word)) return lift_member(*plain);
     keyword_ = word;
     if (outline_.syntax == Syntax::proto3 && (in_message || block() == Block::extend)) {
       if (word == "required") return statement_error("Required fields are not allowed in proto3.");
@@ -159,6 +166,15 @@ class Outliner {
     }
     write_word(word);
     return {};
+  }
+
+  std::optional<PlainMember> take_plain(std::string_view word) {
+    switch (block()) {
+      case Block::message: return take_plain_field(word, cursor_, outline_.syntax);
+      case Block::oneof: return take_plain_alternative(word, cursor_);
+      case Block::enumeration: return take_plain_constant(word, cursor_);
+      default: return std::nullopt;
+    }
   }
 
   Status lift_ranges(Lifted::Kind kind) {
@@ -178,8 +194,34 @@ class Outliner {
     if (++open_.back().lifted_statements > limits_.fields) {
       return over_limit("options and ranges in a block", limits_.fields, "max-fields");
     }
-    write(fmt::format("option o={};", lift(std::move(lifted))));
+    const size_t index = lift(std::move(lifted));
+    if (const size_t previous = std::exchange(open_.back().last_lifted, index)) {
+      outline_.lifted[previous].next = index;
+    } else {
+      write(fmt::format("option o={};", index));
+    }
     return cursor_.expect(';');
+  }
+
+  Result<size_t> lift_option_list() {
+    TENET_ASSIGN(Options options, read_option_list(cursor_, limits_));
+    return lift({.content = {.options = std::move(options)}});
+  }
+
+  Status lift_member(PlainMember member) {
+    if (cursor_.peek() == '[') {
+      TENET_ASSIGN(member.options, lift_option_list());
+    }
+    TENET_TRY(cursor_.expect(';'));
+    if (outline_.text.size() != end_of_run_) {
+      if (block() == Block::message) write("repeated ");
+      if (block() != Block::enumeration) write("bool ");
+      write(fmt::format("{}={};", Outline::run_marker, outline_.runs.size()));
+      outline_.runs.emplace_back();
+      end_of_run_ = outline_.text.size();
+    }
+    outline_.runs.back().push_back(member);
+    return count_statement();
   }
 
   size_t lift(Lifted lifted) {
@@ -213,6 +255,11 @@ class Outliner {
     return count_members(closed.block == Block::oneof ? closed.members : 0);
   }
 
+  Status count_statement() {
+    if (++statements_ > max_declarations(limits_)) return text_too_long(limits_);
+    return count_members(1);
+  }
+
   Status count_members(size_t more) {
     const size_t members = open_.back().members += more;
     if (block() == Block::enumeration) {
@@ -235,6 +282,8 @@ class Outliner {
   std::string_view keyword_;  // The first word of the current statement.
   size_t message_depth_ = 0;
   size_t types_ = 0;
+  size_t statements_ = 0;
+  size_t end_of_run_ = 0;  // In the outline, of the last run's stand-in.
 };
 
 }  // namespace

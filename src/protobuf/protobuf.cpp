@@ -22,6 +22,8 @@ Result<std::string> proto_text(std::string_view source, const Limits& limits) {
     TENET_ASSIGN(const File file, read_descriptor(*bytes, limits));
     TENET_ASSIGN(text, print(file, limits));
   }
+  // With CR alone for line ends, the first `//` would hide the rest of the file.
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   if (!is_valid_utf8(text)) {
     return fail(Code::invalid_schema, "Invalid Protobuf schema: its text is not UTF-8");
   }

@@ -1,9 +1,9 @@
 // Inline tags live in the options `confluent.message_meta` and `confluent.field_meta`.
 #include <algorithm>
 #include <array>
-#include <unordered_set>
 
 #include "base/text.h"
+#include "format/tag_list.h"
 #include "protobuf/options.h"
 #include "protobuf/printer.h"
 #include "protobuf/program.h"
@@ -19,18 +19,13 @@ std::string_view meta_name(EntityType type) {
   return type == EntityType::record ? "confluent.message_meta" : "confluent.field_meta";
 }
 
-Tags without(Tags tags, const Tags& unwanted) {
-  std::unordered_set<std::string> seen(unwanted.begin(), unwanted.end());
-  std::erase_if(tags, [&](const std::string& tag) { return !seen.insert(tag).second; });
-  return tags;
-}
-
 Tags tags_in(const std::optional<Option>& meta) {
   const Value* listed = meta ? meta->value.find("tags") : nullptr;
   if (listed == nullptr) return {};
   Tags tags;
   for (const Value& tag : items_of(*listed)) tags.push_back(tag.text);
-  return without(std::move(tags), {});
+  keep_distinct(tags);
+  return tags;
 }
 
 void collect(const Scope& scope, std::string_view path, std::vector<EntityTags>& found) {
@@ -103,9 +98,8 @@ void edit(Options& options, EntityType type, const Tags& added, const Tags& remo
   Tags tags = tags_in(meta);
   tags.insert(tags.end(), added.begin(), added.end());
   Value list{.kind = Kind::list, .key = "tags"};
-  for (std::string& tag : without(std::move(tags), removed)) {
-    list.items.push_back({Kind::string, std::move(tag)});
-  }
+  keep_distinct(tags, removed);
+  for (std::string& tag : tags) list.items.push_back({Kind::string, std::move(tag)});
 
   if (!meta || meta->value.kind != Kind::map) meta = Option{{"", true}, {Kind::map}};
   meta->name.text = name;

@@ -1,6 +1,7 @@
 #include "protobuf/text_reader.h"
 
 #include <algorithm>
+#include <span>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -103,14 +104,31 @@ class Assembler {
                      std::vector<Ranges>* extensions = nullptr) {
     Options options;
     for (const auto& stand_in : proto.options().uninterpreted_option()) {
-      Lifted& lifted = outline_.lifted[stand_in.positive_int_value()];
-      if (lifted.kind == Lifted::Kind::options) {
-        std::ranges::move(lifted.content.options, std::back_inserter(options));
-      } else if (auto* list = lifted.kind == Lifted::Kind::reserved ? reserved : extensions) {
-        list->push_back(std::move(lifted.content));
+      for (size_t index = stand_in.positive_int_value(); index != 0;) {
+        Lifted& lifted = outline_.lifted[index];
+        if (lifted.kind == Lifted::Kind::options) {
+          std::ranges::move(lifted.content.options, std::back_inserter(options));
+        } else if (auto* list = lifted.kind == Lifted::Kind::reserved ? reserved : extensions) {
+          list->push_back(std::move(lifted.content));
+        }
+        index = lifted.next;
       }
     }
     return options;
+  }
+
+  // The plain members that a field or constant stands for; none if it is a real one.
+  template <class Proto>
+  std::span<const PlainMember> run_of(const Proto& proto) const {
+    if (proto.name() != Outline::run_marker) return {};
+    return outline_.runs.at(proto.number());
+  }
+
+  template <class Protos>
+  size_t count_members(const Protos& protos) const {
+    size_t count = 0;
+    for (const auto& proto : protos) count += std::max<size_t>(run_of(proto).size(), 1);
+    return count;
   }
 
   // Confluent quirk: a weak import is dropped.
@@ -137,8 +155,13 @@ class Assembler {
     for (const auto& proto : enums) {
       Enum& type = scope.enums.emplace_back(Enum{source_name(proto.name())});
       type.options = options_of(proto, &type.reserved);
-      type.constants.reserve(proto.value_size());
+      type.constants.reserve(count_members(proto.value()));
       for (const auto& value : proto.value()) {
+        const auto run = run_of(value);
+        for (const PlainMember& plain : run) {
+          type.constants.push_back({std::string(plain.name), plain.number, take_options(plain)});
+        }
+        if (!run.empty()) continue;
         type.constants.push_back({source_name(value.name()), value.number(), options_of(value)});
       }
     }
@@ -153,11 +176,13 @@ class Assembler {
     for (const auto& oneof : proto.oneof_decl()) {
       message.oneofs.push_back({source_name(oneof.name()), options_of(oneof)});
     }
-    if (message.oneofs.empty()) message.fields.reserve(proto.field_size());
+    if (message.oneofs.empty()) message.fields.reserve(count_members(proto.field()));
     for (const auto& field : proto.field()) {
       auto& fields =
           field.has_oneof_index() ? message.oneofs[field.oneof_index()].fields : message.fields;
-      fields.push_back(to_field(field, siblings));
+      const auto run = run_of(field);
+      for (const PlainMember& plain : run) set_field(plain, fields.emplace_back());
+      if (run.empty()) fields.push_back(to_field(field, siblings));
     }
     add_extends(proto.extension(), siblings);
     return message;
@@ -187,6 +212,20 @@ class Assembler {
     // The outline spells proto3's `optional` as `required`.
     if (outline_.syntax == Syntax::proto3) return required ? Label::optional : Label::none;
     return required ? Label::required : Label::optional;
+  }
+
+  Options take_options(const PlainMember& plain) {
+    return std::move(outline_.lifted[plain.options].content.options);
+  }
+
+  void set_field(const PlainMember& plain, Field& field) {
+    field.label = plain.label;
+    field.type.text = plain.type;
+    field.type.offset = static_cast<uint32_t>(plain.type.data() - source_.data());
+    field.name = plain.name;
+    field.number = plain.number;
+    field.options = take_options(plain);
+    settle_special_options(field);
   }
 
   Field to_field(const FieldProto& proto, Siblings& siblings) {

@@ -94,6 +94,16 @@ TEST(ProtobufDescriptor, HostileOnesAreRefused) {
   EXPECT_TRUE(refused(parse({deep}, {.limits = {.message_depth = 19}}), "max-message-depth"));
 }
 
+TEST(ProtobufDescriptor, OptionsAndSourceLocationsAreCountedBeforeParsing) {
+  // Each holds 300 empty records and ends in a damaged one, which only parsing would report.
+  const std::string parameters = "Qt4EgkTYBBIA" + repeat("EgASABIA", 99) + "EgASAP//";
+  const std::string locations = "StsE" + repeat("CgAKAAoA", 100) + "////";
+  for (const std::string& text : {parameters, locations}) {
+    EXPECT_TRUE(refused(parse({text}, {.limits = {.schema_bytes = 2000}}), "max-schema-bytes"));
+    EXPECT_TRUE(refused(lenient(text), "damaged"));
+  }
+}
+
 TEST(ProtobufProperties, DamagedDescriptorsAreRefusedOrPrintAFixedPoint) {
   constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz019+/";
   size_t accepted = 0;

@@ -128,6 +128,55 @@ TEST(ProtobufText, ReadsALeadingZeroAsOctalLikeProtoc) {
   EXPECT_TRUE(has(canonical(proto3 + "message M { int32 a = 010; }"), "a = 8;"));
 }
 
+// Hexadecimal numbers send a statement to libprotobuf, and print as decimal ones do.
+TEST(ProtobufText, PlainMembersReadAsLibprotobufReadsThem) {
+  const auto outcome = [](const std::string& text) {
+    const Result<Schema> schema = lenient(text);
+    return schema ? canonical_text(*schema) : schema.error().message;
+  };
+  const auto compare = [&](const std::string& before, const std::string& start, const char* after) {
+    for (const char* name : {"", "a", "_", "a.b", "a-b", "1a", "Z9R", "message"}) {
+      for (const char* options : {"", "[json_name = j, default = 'a b']"}) {
+        const auto with = [&](const char* number) {
+          return fmt::format("{0} {1} {2} = {3} {4}; option o = 1; {1} b = {3}; {5}", before, start,
+                             name, number, options, after);
+        };
+        ASSERT_EQ(outcome(with("  7")), outcome(with("0x7"))) << with("7");
+      }
+    }
+  };
+  for (const std::string& syntax : {proto2, proto3, std::string("edition = \"2023\";")}) {
+    compare(syntax + "enum E {", "", "}");
+    for (const std::string label : {"", "optional ", "required ", "repeated "}) {
+      for (const char* type : {"", "bytes", "M", ".a.M", "a..M", "M.", "1M", "M-a", "a.2M", "group",
+                               "message", "map", "option.M", "Z9R", "_"}) {
+        compare(syntax + "message M {", label + type, "}");
+        compare(syntax + "message M { oneof o {", label + type, "} }");
+      }
+    }
+  }
+}
+
+TEST(ProtobufText, ACarriageReturnEndsACommentInAFileWithNoLineFeed) {
+  EXPECT_EQ(canonical("// a\rmessage M {}\r"), "\nmessage M {}\n");
+  EXPECT_EQ(canonical("// a\rmessage M {}\nmessage N {}"), "\nmessage N {}\n");
+}
+
+TEST(ProtobufText, MembersAndOptionsKeepTheirOrderAcrossOtherStatements) {
+  EXPECT_EQ(
+      canonical(proto3 + R"(message M { option a = 1; bool b = 3; map<bool, M> m = 2; reserved 8;
+      message N { option n = 1; bool n = 1; } M c = 1; option b = 2; bool d = 4; reserved 7; })"),
+      proto3 +
+          "\nmessage M {\n  reserved 8;\n  reserved 7;\n\n  option a = 1;\n  option b = 2;\n\n"
+          "  bool b = 3;\n  map<bool, M> m = 2;\n  M c = 1;\n  bool d = 4;\n\n"
+          "  message N {\n    option n = 1;\n  \n    bool n = 1;\n  }\n}\n");
+}
+
+TEST(ProtobufErrors, TooManyStatementsToPrintAreRefusedBeforeParsing) {
+  const std::string unfinished = "enum E {" + repeat("a=01;", 101);
+  EXPECT_TRUE(refused(parse({unfinished}, {.limits = {.schema_bytes = 800}}), "max-schema-bytes"));
+}
+
 TEST(ProtobufErrors, NameTheCauseAndThePlace) {
   for (const auto& [body, words] : std::vector<std::pair<std::string, std::string>>{
            {"message M {\n\tint32 a = ;\n}", "line 3, column 12: Expected field number"},
@@ -138,6 +187,7 @@ TEST(ProtobufErrors, NameTheCauseAndThePlace) {
            {"message M {} enum M {}", "column 19: \"M\" is already defined"},
            {"message M { required int32 a = 1; }", "not allowed in proto3"},
            {"message M { map<float, M> a = 1; }", "map's key"},
+           {"message M { bool a = 1 [b = 1] [c = 2]; }", "column 32: Expected \";\""},
            {"message M { reserved a; }", "in quotes"},
            {"option a = \"b;", "column 12: This string is never closed"},
            {"/* message", "comment is never closed"},
@@ -222,6 +272,17 @@ TEST(ProtobufNormalize, MergesTheSettingsOfAKnownOption) {
     },
     (gone).a = 1
   ])"));
+}
+
+TEST(ProtobufNormalize, RefusesAMapEntryWhereNoMapCanStand) {
+  const std::string entry =
+      proto3 + "message E { option map_entry = true; string key = 1; string value = 2; }";
+  for (const char* use :
+       {"message M { oneof o { E e = 1; } }", "message M { map<bool, E> e = 1; }",
+        "message M {} extend M { repeated E e = 1; }", "service S { rpc R(E) returns (E); }"}) {
+    EXPECT_TRUE(refused(normalized_text(must(strict(entry + use))), "'E' is marked map_entry"))
+        << use;
+  }
 }
 
 TEST(ProtobufNormalize, RewritesNumbersLikeJava) {
