@@ -1,4 +1,5 @@
 #include <array>
+#include <unordered_set>
 
 #include "jsonschema/graph.h"
 #include "jsonschema/meta_schemas.h"
@@ -45,25 +46,26 @@ Status check_links(const Node& node) {
   return {};
 }
 
-bool uses(const Node& node, const Pattern& pattern) {
-  const auto& patterns = rules_in(node.objects).patterns;
-  return rules_in(node.strings).pattern == &pattern ||
-         std::ranges::count(patterns, &pattern, &PatternProperty::pattern) > 0;
+Status check_pattern(const Pattern& pattern, const Node& user, Budget& budget) {
+  const auto error = pattern.syntax_error(budget);
+  if (budget.used_up()) {
+    return fail(Code::invalid_schema, "{}, at the pattern '{}' at {}",
+                budget.exceeded().value().message, excerpt(pattern.text()), place_of(user));
+  }
+  if (!error) return {};
+  return fail(Code::invalid_schema, "The pattern '{}' at {} is not a regular expression: {}",
+              excerpt(pattern.text()), place_of(user), *error);
 }
 
-Status check_patterns(const Graph& graph, Budget& budget) {
-  for (const auto& entry : graph.patterns) {
-    const Pattern& pattern = entry.second;
-    if (!budget.spend(Pattern::compile_steps + 16 * pattern.text().size()))
-      return budget.exceeded();
-    const auto error = pattern.syntax_error();
-    if (!error) continue;
-    const auto user =
-        std::ranges::find_if(graph.nodes, [&](const Node& n) { return uses(n, pattern); });
-    return fail(Code::invalid_schema, "The pattern '{}' at {} is not a regular expression: {}",
-                excerpt(pattern.text()), place_of(*user), *error);
-  }
-  return {};
+Status check_patterns(const Node& node, std::unordered_set<const Pattern*>& checked,
+                      Budget& budget) {
+  const auto check = [&](const Pattern* pattern) {
+    return pattern && checked.insert(pattern).second ? check_pattern(*pattern, node, budget)
+                                                     : Status();
+  };
+  for (const PatternProperty& entry : rules_in(node.objects).patterns)
+    TENET_TRY(check(entry.pattern));
+  return check(rules_in(node.strings).pattern);
 }
 
 // Confluent quirk: only the root's own properties count, and only if it is a plain object.
@@ -82,11 +84,13 @@ Status check_field_names(const Node& root) {
 Status admit(const Graph& graph, const ParseOptions& options) {
   // The work is linear in the size of the schema, and this is not a compatibility check.
   Budget budget(std::max(options.limits.check_steps, Limits().check_steps));
-  for (const Node& node : graph.nodes) {
+  std::unordered_set<const Pattern*> patterns;
+  for (size_t i = 0; i < graph.nodes_in_use; ++i) {
+    const Node& node = graph.nodes[i];
     TENET_TRY(check_keywords(node, budget));
     TENET_TRY(check_links(node));
+    TENET_TRY(check_patterns(node, patterns, budget));
   }
-  TENET_TRY(check_patterns(graph, budget));
   return options.validate_fields ? check_field_names(graph.root()) : Status();
 }
 

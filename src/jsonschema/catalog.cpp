@@ -17,12 +17,19 @@ std::string_view string_at(const json::Value& object, std::string_view key) {
   return value && value->if_string() ? std::string_view(*value->if_string()) : std::string_view();
 }
 
+// Spelling can add digits, and stored text must be readable too.
+std::optional<std::string> lasting_spelling(std::string_view number) {
+  auto spelling = java_spelling(number);
+  if (spelling && *spelling != number && !java_spelling(*spelling)) return std::nullopt;
+  return spelling;
+}
+
 Status respell_numbers(json::Value& value) {
   if (json::Number* number = value.if_number()) {
     // Confluent quirk: bare NaN and Infinity are read, and written back as strings.
     if (number->text.ends_with('N') || number->text.ends_with('y')) {
       value = json::Value(std::string(number->text));
-    } else if (auto spelling = java_spelling(number->text)) {
+    } else if (auto spelling = lasting_spelling(number->text)) {
       number->text = std::move(*spelling);
     } else {
       return fail(Code::invalid_schema,

@@ -58,7 +58,11 @@ size_t count_characters(std::string_view text) {
 }  // namespace
 
 bool EvaluationState::violates(const Node& node, std::string_view keyword, std::string_view name) {
-  if (trials_ == 0) violation_ = {"", std::string(keyword), describe(node, keyword, name)};
+  if (trials_ > 0) return false;
+  const json::Value* quoted = node.source->find(keyword);
+  if (budget_.spend(node.key_count() / 2 + (quoted ? quoted->memory_bytes() / 16 : 0))) {
+    violation_ = {"", std::string(keyword), describe(node, keyword, name)};
+  }
   return false;
 }
 

@@ -12,6 +12,9 @@ namespace {
 using json::Value;
 using K = Keyword;
 
+// A long `$id` is written once, and read again for every `$ref` under it.
+constexpr size_t max_address_bytes_per_schema_byte = 4;
+
 template <class Rules>
 Rules& ensure(std::unique_ptr<Rules>& group) {
   if (!group) group = std::make_unique<Rules>();
@@ -122,7 +125,30 @@ class Loader {
   Status run() {
     const Document& main = graph_.catalog.main();
     node_for({&main.root, main.top});
-    for (size_t next = 0; next < graph_.nodes.size(); ++next) {
+    TENET_TRY(read_nodes_from(0));
+    graph_.nodes_in_use = graph_.nodes.size();
+    while (!postponed_.empty()) {
+      const size_t first = graph_.nodes.size();
+      for (const Postponed& entry : std::exchange(postponed_, {})) {
+        resource_ = entry.resource;
+        read_definitions(*entry.node, entry.keyword, *entry.value);
+      }
+      TENET_TRY(read_nodes_from(first));
+    }
+    return {};
+  }
+
+ private:
+  // Definitions that wait until every node in use is read.
+  struct Postponed {
+    Node* node;
+    Resource* resource;
+    std::string_view keyword;
+    const Value* value;
+  };
+
+  Status read_nodes_from(size_t first) {
+    for (size_t next = first; next < graph_.nodes.size(); ++next) {
       resource_ = resources_[next];
       if (!std::exchange(resource_->reached, true)) {
         for (auto& [name, anchor] : resource_->dynamic_anchors) {
@@ -130,11 +156,15 @@ class Loader {
         }
       }
       TENET_TRY(read(graph_.nodes[next]));
+      if (address_bytes_ / max_address_bytes_per_schema_byte > limits_.schema_bytes) {
+        return over_limit("bytes in the full addresses of $refs",
+                          max_address_bytes_per_schema_byte * limits_.schema_bytes,
+                          "max-schema-bytes");
+      }
     }
     return {};
   }
 
- private:
   const Node* node_for(Target target) {
     const auto [entry, is_new] = known_.try_emplace(target.value);
     if (is_new) {
@@ -222,10 +252,14 @@ class Loader {
     } else if (keyword >= K::ref) {
       read_general_keyword(ensure(node.general), keyword, value);
     } else if (keyword == K::definitions && resource_->document == &graph_.catalog.main()) {
-      for (const auto& [name, body] : members_of(value)) {
-        if (const Node* schema = subschema(body))
-          node.definitions.push_back({spec.name, name, schema});
-      }
+      if (modern) return read_definitions(node, spec.name, value);
+      postponed_.push_back({&node, resource_, spec.name, &value});
+    }
+  }
+
+  void read_definitions(Node& node, std::string_view keyword, const Value& value) {
+    for (const auto& [name, body] : members_of(value)) {
+      if (const Node* schema = subschema(body)) node.definitions.push_back({keyword, name, schema});
     }
   }
 
@@ -248,6 +282,7 @@ class Loader {
   }
 
   Link link(std::string_view text, Keyword keyword) {
+    if (!text.starts_with('#')) address_bytes_ += resource_->address.size();
     const auto target = graph_.catalog.resolve(text, *resource_);
     if (!target) return {text};
     Link link{text, node_for(*target)};
@@ -317,6 +352,8 @@ class Loader {
   boost::unordered_flat_map<const Value*, const Node*> known_;
   std::vector<Resource*> resources_;  // Of each node.
   Resource* resource_ = nullptr;      // Of the node being read.
+  std::vector<Postponed> postponed_;
+  size_t address_bytes_ = 0;
 };
 
 }  // namespace

@@ -13,6 +13,9 @@ namespace tenet::jsonschema {
 struct Graph {
   Catalog catalog;
   std::deque<Node> nodes;  // The root, then all that it holds or refers to.
+  // Confluent quirk: up to draft 7, a definition that nothing refers to may have faults. The nodes
+  // of those come after this many.
+  size_t nodes_in_use = 0;
   std::map<std::string_view, Pattern> patterns;
   std::deque<Term> terms;
 

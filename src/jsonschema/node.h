@@ -161,6 +161,10 @@ struct Node {
   std::unique_ptr<GeneralRules> general;
   std::vector<Definition> definitions;  // Only in the main document.
 
+  // What finding a keyword in `source` costs. Unknown ones can make it any number.
+  [[nodiscard]] size_t key_count() const {
+    return source->if_object() ? source->if_object()->size() : 0;
+  }
   // Written as `true` or `false`.
   [[nodiscard]] bool is_boolean() const { return source->kind() == JsonKind::boolean; }
   [[nodiscard]] bool is_false() const { return is_boolean() && !*source->if_bool(); }

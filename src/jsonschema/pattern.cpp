@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
@@ -31,6 +32,29 @@ Code compile(std::string_view pattern, int& error) {
                             &offset, context.get()));
 }
 
+// To ignore case, PCRE2 looks at every character of a range: a millisecond for the widest.
+size_t case_folding_steps(std::string_view pattern) {
+  constexpr size_t steps_per_range = 100'000;
+  bool folds = false;
+  size_t wide_ranges = 0;
+  for (size_t at = 0; at + 1 < pattern.size(); ++at) {
+    const std::string_view pair = pattern.substr(at, 2);
+    if (pair == "(?") {
+      const size_t flag = pattern.find_first_not_of("^dmnsuxJU", at + 2);
+      folds = folds || (flag < pattern.size() && pattern[flag] == 'i');
+    }
+    const bool ends_high = pair[1] == '\\' || static_cast<unsigned char>(pair[1]) >= 0xE0;
+    if (pair == "\\S" || (pair[0] == '-' && ends_high)) ++wide_ranges;
+  }
+  return folds ? wide_ranges * steps_per_range : 0;
+}
+
+bool is_anchored(const void* code) {
+  uint32_t options = 0;
+  pcre2_pattern_info(static_cast<const pcre2_code*>(code), PCRE2_INFO_ALLOPTIONS, &options);
+  return (options & PCRE2_ANCHORED) != 0;
+}
+
 // PCRE2's result. It does not tell how much work a match took, so the match limit starts low and
 // grows, and each attempt is paid for in full.
 int match(const void* code, std::string_view subject, uint32_t options, Budget& budget) {
@@ -48,7 +72,8 @@ int match(const void* code, std::string_view subject, uint32_t options, Budget& 
   const auto cost = [&] {
     return limit / ((options & (PCRE2_NO_JIT | PCRE2_ANCHORED)) != 0 ? 3 : 16);
   };
-  while (limit <= max_match_limit && budget.spend(cost())) {
+  size_t starts = 1;
+  while (limit <= max_match_limit && budget.spend(starts * cost())) {
     pcre2_set_match_limit(context.get(), static_cast<uint32_t>(limit));
     const int result = pcre2_match(static_cast<const pcre2_code*>(code), bytes, subject.size(), 0,
                                    options, data.get(), context.get());
@@ -56,6 +81,8 @@ int match(const void* code, std::string_view subject, uint32_t options, Budget& 
       options |= PCRE2_NO_JIT;
     } else if (result == PCRE2_ERROR_MATCHLIMIT) {
       limit *= 8;
+      // The limit applies afresh at each place that a search tries.
+      if ((options & PCRE2_ANCHORED) == 0 && !is_anchored(code)) starts = 1 + subject.size() / 8;
     } else {
       return result;
     }
@@ -86,13 +113,23 @@ bool extend(const void* code, std::string& text, Budget& budget) {
 
 }  // namespace
 
-std::optional<std::string> Pattern::syntax_error() const {
+std::optional<std::string> Pattern::syntax_error(Budget& budget) const {
   constexpr std::array unsupported = {PCRE2_ERROR_LOOKBEHIND_NOT_FIXED_LENGTH,
                                       PCRE2_ERROR_UNKNOWN_UNICODE_PROPERTY,
                                       PCRE2_ERROR_PATTERN_TOO_LARGE, PCRE2_ERROR_QUANTIFIER_TOO_BIG,
                                       PCRE2_ERROR_SUBPATTERN_NAME_TOO_LONG};
+  if (!budget.spend(compile_steps + 16 * text_.size() + case_folding_steps(text_)))
+    return std::nullopt;
   int error = 0;
-  if (compile(text_, error) || std::ranges::count(unsupported, error) > 0) return std::nullopt;
+  if (const Code code = compile(text_, error)) {
+    // A counted group is written out that many times, and machine code is larger again.
+    constexpr size_t steps_per_code_byte = 8;
+    size_t bytes = 0;
+    pcre2_pattern_info(code.get(), PCRE2_INFO_SIZE, &bytes);
+    std::ignore = budget.spend(bytes * steps_per_code_byte);
+    return std::nullopt;
+  }
+  if (std::ranges::count(unsupported, error) > 0) return std::nullopt;
   std::array<PCRE2_UCHAR, 256> message{};
   pcre2_get_error_message(error, message.data(), message.size());
   return reinterpret_cast<const char*>(message.data());

@@ -24,7 +24,8 @@ class Pattern {
   [[nodiscard]] std::string_view text() const { return text_; }
 
   // Why this is no regular expression. Features that PCRE2 lacks are not syntax errors.
-  [[nodiscard]] std::optional<std::string> syntax_error() const;
+  // Spends what compiling it for use will cost; the answer means nothing if that is too much.
+  [[nodiscard]] std::optional<std::string> syntax_error(Budget& budget) const;
 
   // Whether the pattern occurs in `subject`. Empty if PCRE2 cannot run it within the budget.
   [[nodiscard]] std::optional<bool> search(std::string_view subject, Budget& budget) const;

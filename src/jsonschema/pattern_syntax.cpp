@@ -67,11 +67,29 @@ class Translation {
       out_ += R"([^\n\r\u2028\u2029])";
       return;
     }
+    if (!in_class_ && (c == '^' || c == '$')) return anchor({&c, 1});
+    if (!in_class_ && c == '(' && rest_.starts_with('?')) return group();
     // PCRE2 would see a POSIX class in `[[:a:]]` or `[.a.]`, and no range in `[a-\d]`.
     const bool opens_class = out_.ends_with('[') && (c == ':' || c == '.' || c == '=');
     if (in_class_ && (c == '[' || opens_class || (c == '-' && at_class_escape()))) out_ += '\\';
     out_ += c;
     if (c == '[' || c == ']') in_class_ = c == '[';
+  }
+
+  // Java lets an anchor be repeated, as in `^*.json`.
+  void anchor(std::string_view text) {
+    const bool repeated = rest_.substr(0, 1).find_first_of("*+?") == 0;
+    out_.append(repeated ? "(?:" : "").append(text).append(repeated ? ")" : "");
+  }
+
+  // Leaves out the flags that only Java has.
+  void group() {
+    out_.append("(").append(take(1));
+    const size_t end = rest_.find_first_not_of("dimsuxU-");
+    if (end == std::string_view::npos || (rest_[end] != ')' && rest_[end] != ':')) return;
+    for (const char flag : take(end)) {
+      if (flag != 'd' && flag != 'u' && flag != 'U') out_ += flag;
+    }
   }
 
   [[nodiscard]] bool at_class_escape() const {

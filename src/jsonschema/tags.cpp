@@ -1,10 +1,10 @@
 // Inline tags. A path is a chain of Confluent's words for kinds and of names, joined by dots:
 // `object.address.object.street`, `oneof.1.object`, `object.definitions.Item.object.id`.
 #include <functional>
-#include <set>
 #include <unordered_map>
 
 #include "base/text.h"
+#include "format/tag_list.h"
 #include "json/writer.h"
 #include "jsonschema/graph.h"
 #include "jsonschema/jsonschema.h"
@@ -21,36 +21,28 @@ std::string text_of(const json::Value& value) {
   return value.if_string() ? *value.if_string() : json::to_text(value);
 }
 
-// Appends the tags that are neither there already nor in `known`.
-void add_new(const Tags& tags, std::set<std::string>& known, Tags& to) {
-  for (const std::string& tag : tags) {
-    if (known.insert(tag).second) to.push_back(tag);
-  }
-}
-
 Tags tags_in(const json::Value* list) {
   Tags written;
   if (list == nullptr || !list->if_array()) return written;
   for (const json::Value& tag : *list->if_array()) written.push_back(text_of(tag));
-  Tags distinct;
-  std::set<std::string> known;
-  add_new(written, known, distinct);
-  return distinct;
+  keep_distinct(written);
+  return written;
 }
 
 // Confluent quirk: a path numbers the members of a combination in an order of its own, by kind,
 // annotations and outline. Comparing these keys as sequences gives that order.
 class SortKey {
  public:
-  explicit SortKey(const Term& term) { add(&term); }
+  // A key reads through references, so many keys can read one large definition.
+  SortKey(const Term& term, Budget& budget) : budget_(budget) { add(&term); }
 
   bool operator<(const SortKey& other) const {
     return std::ranges::lexicographical_compare(parts_, other.parts_, Utf16Less());
   }
 
-  static Terms sorted(const Terms& members) {
+  static Terms sorted(const Terms& members, Budget& budget) {
     std::multimap<SortKey, const Term*> keyed;
-    for (const Term* member : members) keyed.emplace(SortKey(*member), member);
+    for (const Term* member : members) keyed.emplace(SortKey(*member, budget), member);
     Terms result;
     result.reserve(members.size());
     for (const auto& entry : keyed) result.push_back(entry.second);
@@ -68,18 +60,21 @@ class SortKey {
     return static_cast<size_t>(term.is_combined() ? Kind::all_of : term.kind);
   }
 
-  void add_text(std::string_view text) { parts_.emplace_back(utf8_prefix(text, max_part_bytes)); }
+  void add_text(std::string_view text) {
+    if (budget_.spend(text.size())) parts_.emplace_back(utf8_prefix(text, max_part_bytes));
+  }
   void add_number(size_t number) { parts_.push_back(fmt::format("{:09}", number)); }
 
   void add_set(Tags texts) {
     add_number(texts.size());
     std::ranges::sort(texts, Utf16Less());
     for (const std::string& text : texts) {
-      if (parts_.size() < max_parts) add_text(text);
+      if (budget_.spend(text.size()) && parts_.size() < max_parts) add_text(text);
     }
   }
 
   void add_names(const ObjectRules& rules, bool required) {
+    if (!budget_.spend(rules.properties.size() / 8)) return;
     Tags names;
     for (const Property& property : rules.properties) {
       if (required ? property.required : property.schema != nullptr)
@@ -92,7 +87,8 @@ class SortKey {
   void add_values(const ValueSet& values) {
     Tags texts;
     for (const ValueSet::Entry& entry : values.entries) {
-      if (texts.size() < max_parts) texts.push_back(text_of(*entry.value));
+      if (texts.size() == max_parts) break;
+      texts.push_back(text_of(*entry.value));
     }
     add_set(std::move(texts));
   }
@@ -102,6 +98,7 @@ class SortKey {
   void add(const Term* term) {
     if (parts_.size() >= max_parts) return;
     if (term == nullptr) return add_text("");
+    if (!budget_.spend(16 + term->node->key_count())) return;
     add_number(rank_of(*term));
     for (const std::string_view name : {"title", "description", "default"}) {
       const json::Value* value = term->annotation(name);
@@ -137,6 +134,7 @@ class SortKey {
     for (const auto& entry : members) add(entry.second);
   }
 
+  Budget& budget_;
   Tags parts_;
 };
 
@@ -155,10 +153,17 @@ class Walk {
   Walk(Definitions definitions, Visit visit)
       : definitions_(definitions), visit_(std::move(visit)) {}
 
+  Status run(const Node& root) && {
+    from(*root.term);
+    if (budget_.used_up()) return budget_.exceeded();
+    return {};
+  }
+
+ private:
   void from(const Term& term) {
     const Node& node = *term.node;
     if (term.is_combined()) {
-      const Terms members = SortKey::sorted(term.written_members());
+      const Terms members = SortKey::sorted(term.written_members(), budget_);
       for (size_t i = 0; i < members.size(); ++i) {
         below(fmt::format("{}.{}.", word_for(term.kind), i), *members[i]);
       }
@@ -180,7 +185,6 @@ class Walk {
     }
   }
 
- private:
   void object(const Term& term) {
     announce("object", EntityType::record, term);
     for (const Property& property : rules_in(term.node->objects).properties) {
@@ -208,6 +212,7 @@ class Walk {
 
   Definitions definitions_;
   Visit visit_;
+  Budget budget_{Limits().check_steps};
   std::string path_;
 };
 
@@ -238,8 +243,7 @@ Result<std::vector<EntityTags>> inline_tags(const Schema& schema) {
   size_t path_bytes = 0;
   std::vector<EntityTags> found;
   const Term* last_field = nullptr;
-  Walk(Walk::Definitions::of_objects, [&](std::string_view path, EntityType type,
-                                          const Term& term) {
+  const auto list = [&](std::string_view path, EntityType type, const Term& term) {
     // The tags of an object that is a property's schema belong to the field.
     if (type == EntityType::record && &term == last_field) return;
     if (type == EntityType::field) last_field = &term;
@@ -249,7 +253,8 @@ Result<std::vector<EntityTags>> inline_tags(const Schema& schema) {
     if (path_bytes <= max_path_bytes) {
       found.push_back({std::string(path), type, std::move(tags)});
     }
-  }).from(*schema.graph().root().term);
+  };
+  TENET_TRY(Walk(Walk::Definitions::of_objects, list).run(schema.graph().root()));
   if (path_bytes <= max_path_bytes) return found;
   return fail(Code::invalid_schema, "The paths of the tags take more than {} bytes",
               max_path_bytes);
@@ -262,11 +267,12 @@ Result<std::string> edit_tags(const Schema& schema, const TagEdits& edits) {
     for (const EntityTags& edit : *list) targets[{edit.path, edit.type}] = nullptr;
   }
   const Node& root = schema.graph().root();
-  Walk(Walk::Definitions::all, [&](std::string_view path, EntityType type, const Term& term) {
+  const auto find = [&](std::string_view path, EntityType type, const Term& term) {
     const auto target = targets.find({path, type});
     if (target != targets.end() && term.node->source->if_object())
       target->second = term.node->source;
-  }).from(*root.term);
+  };
+  TENET_TRY(Walk(Walk::Definitions::all, find).run(root));
 
   NewTags result;
   for (const auto& [entity, value] : targets) {
@@ -276,15 +282,16 @@ Result<std::string> edit_tags(const Schema& schema, const TagEdits& edits) {
     }
     result.try_emplace(value, tags_in(value->find(tags_keyword)));
   }
-  std::unordered_map<const json::Value*, std::set<std::string>> removed;
+  NewTags removed;
   for (const EntityTags& edit : edits.add) {
     Tags& tags = result[targets[{edit.path, edit.type}]];
     tags.insert(tags.end(), edit.tags.begin(), edit.tags.end());
   }
   for (const EntityTags& edit : edits.remove) {
-    removed[targets[{edit.path, edit.type}]].insert(edit.tags.begin(), edit.tags.end());
+    Tags& tags = removed[targets[{edit.path, edit.type}]];
+    tags.insert(tags.end(), edit.tags.begin(), edit.tags.end());
   }
-  for (auto& [value, tags] : result) add_new(std::exchange(tags, {}), removed[value], tags);
+  for (auto& [value, tags] : result) keep_distinct(tags, removed[value]);
 
   json::Value edited = *root.source;
   write_tags(*root.source, edited, result);

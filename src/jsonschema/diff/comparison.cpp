@@ -7,6 +7,16 @@ namespace {
 int order(uint64_t a, uint64_t b) { return a < b ? -1 : a > b ? 1 : 0; }
 int order(const Numeric& a, const Numeric& b) { return compare(a, b); }
 
+// Numbers that one double cannot tell apart are compared digit by digit.
+size_t digit_steps(const NumberRules& rules) {
+  size_t digits = 0;
+  for (const auto* limit :
+       {&rules.minimum, &rules.maximum, &rules.exclusive_minimum, &rules.exclusive_maximum}) {
+    if (*limit) digits += (*limit)->text.size();
+  }
+  return digits / 4;
+}
+
 enum class Side { min, max };
 
 template <class T>
@@ -71,6 +81,7 @@ bool is_connect_bytes(const Term& term) {
 
 void compare_different_kinds(const Comparison& pair) {
   if (pair.writer.kind == Kind::never || pair.reader.kind == Kind::empty) return;
+  if (!pair.spend(pair.writer.node->key_count() / 4 + pair.reader.node->key_count() / 4)) return;
   // Confluent quirk: Kafka Connect once changed how it declares decimals.
   if (is_connect_bytes(pair.writer) && is_connect_bytes(pair.reader)) return;
   if (pair.writer.is_combined() != pair.reader.is_combined() && accept_through_member(pair)) return;
@@ -154,6 +165,7 @@ void compare_numbers(const Comparison& pair) {
                                     "EXCLUSIVE_MINIMUM_INCREASED"};
   const NumberRules& written = rules_in(pair.writer.node->numbers);
   const NumberRules& read = rules_in(pair.reader.node->numbers);
+  if (!pair.spend(digit_steps(written) + digit_steps(read))) return;
   compare_bound(pair, written.maximum, read.maximum,
                 {"maximum", "MAXIMUM_ADDED", "MAXIMUM_DECREASED"}, Side::max);
   compare_bound(pair, written.minimum, read.minimum,

@@ -13,14 +13,14 @@ bool is_open(const ObjectRules& rules) {
 
 const Node* covering_schema(const ObjectRules& rules, std::string_view name, Budget& budget) {
   for (const auto& [pattern, schema] : rules.patterns) {
-    if (pattern->search(name, budget).value_or(false)) return schema;
-    if (!budget.spend()) break;
+    if (matches(*pattern, name, budget).value_or(false)) return schema;
+    if (budget.used_up()) break;
   }
   return remainder_of(rules).schema();
 }
 
-bool has_default(const Node* schema) {
-  if (schema == nullptr) return false;
+bool has_default(const Comparison& pair, const Node* schema) {
+  if (schema == nullptr || !pair.spend(schema->key_count() / 4)) return false;
   const json::Value* value = schema->source->find("default");
   // Confluent quirk: a default is lost beside a `$ref`, and so is a null one in the modern drafts.
   return value != nullptr && schema->term->kind != Kind::reference &&
@@ -30,7 +30,7 @@ bool has_default(const Node* schema) {
 void compare_requirement(const Comparison& pair, const Property& written, const Property& read) {
   if (!read.required || written.required) return;
   const Place place{"required", read.name};
-  const bool defaulted = has_default(read.schema);
+  const bool defaulted = has_default(pair, read.schema);
   if (written.schema && read.schema && !defaulted) {
     return pair.refuse({"REQUIRED_ATTRIBUTE_ADDED", "requires a property that was optional"},
                        place);
@@ -64,7 +64,7 @@ void compare_added_to_open(const Comparison& pair, const Property& read, Place p
       "properties";
   if (!read.required) {
     pair.refuse_unless_lenient({"OPTIONAL_PROPERTY_ADDED_TO_OPEN_CONTENT_MODEL", restricts}, place);
-  } else if (has_default(read.schema)) {
+  } else if (has_default(pair, read.schema)) {
     pair.refuse_unless_lenient(
         {"REQUIRED_PROPERTY_WITH_DEFAULT_ADDED_TO_OPEN_CONTENT_MODEL", restricts}, place);
   } else {
@@ -82,7 +82,7 @@ void compare_added(const Comparison& pair, const ObjectRules& writer, const Prop
                                 "adds a property that allows less than its name could hold"},
                                place);
   }
-  if (read.required && !has_default(read.schema)) {
+  if (read.required && !has_default(pair, read.schema)) {
     pair.refuse({"REQUIRED_PROPERTY_ADDED_TO_UNOPEN_CONTENT_MODEL", "adds a required property"},
                 place);
   }

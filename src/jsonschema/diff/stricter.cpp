@@ -23,10 +23,23 @@ bool covers(const Comparison& pair, const Node* written, const Node* read) {
          pair.inquiry.accepts_by_meaning(*(written ? *written : any_value()).term, *read->term);
 }
 
+size_t longest_string(const json::Value& value) {
+  size_t longest = value.if_string() ? value.if_string()->size() : 0;
+  if (const json::Array* items = value.if_array()) {
+    for (const json::Value& item : *items) longest = std::max(longest, longest_string(item));
+  } else if (const json::Object* members = value.if_object()) {
+    for (const auto& [key, item] : *members)
+      longest = std::max({longest, key.size(), longest_string(item)});
+  }
+  return longest;
+}
+
 // Empty if the schema gives no answer.
 std::optional<bool> allows(const Node& schema, const json::Value& value, Budget& budget) {
   constexpr size_t steps_to_describe = 16;
-  if (!budget.spend(steps_to_describe)) return std::nullopt;
+  if (budget.used_up() || !budget.spend(steps_to_describe + value.memory_bytes() / 64 +
+                                        scan_steps(longest_string(value))))
+    return std::nullopt;
   const Validation result = validate(schema, value, budget);
   return result ? std::optional(!result->has_value()) : std::nullopt;
 }
@@ -66,8 +79,8 @@ Nodes schemas_for_name(const ObjectRules& rules, std::string_view name, Budget& 
   Nodes schemas;
   if (const Node* declared = rules.declared(name)) schemas.push_back(declared);
   for (const auto& [pattern, schema] : rules.patterns) {
-    if (!budget.spend()) break;
-    if (pattern->search(name, budget).value_or(false)) schemas.push_back(schema);
+    if (budget.used_up()) break;
+    if (matches(*pattern, name, budget).value_or(false)) schemas.push_back(schema);
   }
   return schemas;
 }
@@ -95,7 +108,7 @@ bool breaks_by_new_pattern(const Comparison& pair, const PatternProperty& added)
   add_examples(*added.pattern, names, budget);
   for (const PatternProperty& old : writer.patterns) add_examples(*old.pattern, names, budget);
   return std::ranges::any_of(names, [&](const std::string& name) {
-    return added.pattern->search(name, budget) == true && breaks_name(pair, name, added.schema);
+    return matches(*added.pattern, name, budget) == true && breaks_name(pair, name, added.schema);
   });
 }
 

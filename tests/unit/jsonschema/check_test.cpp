@@ -167,6 +167,29 @@ TEST(JsonSchemaCheck, SettlesLongAndSharedChains) {
       fails_with(check(schema, schema, {}, small), Code::invalid_schema, "max-check-steps"));
 }
 
+TEST(JsonSchemaCheck, ChargesForTheSizeOfWhatItReads) {
+  std::string unknown_keys;
+  for (int i = 0; i < 8000; ++i) unknown_keys += fmt::format("'k{}':0,", i);
+  const std::string digits = "1." + std::string(990, '0');
+  const std::string word(1000, 'a');
+  const NamedTexts changes = {
+      {"{" + unknown_keys + "'type':'null'}", "{'type':'string'}"},
+      {"{'properties':{'a':{}}}",
+       "{'required':['a'],'properties':{'a':{" + unknown_keys + "'k':0}}}"},
+      {"{'minimum':" + digits + "2,'maximum':" + digits + "3}",
+       "{'minimum':" + digits + "1,'maximum':" + digits + "4}"},
+      {"{'properties':{'" + word + "':{}}}", "{'patternProperties':{'b':{}}}"},
+      {"{'contains':{'const':'" + word + "'}}", "{'contains':{'pattern':'a'}}"}};
+  for (const auto& [writer, reader] : changes) {
+    Budget small(900);
+    EXPECT_TRUE(fails_with(check(schema_of(reader), schema_of(writer), {}, small),
+                           Code::invalid_schema, "max-check-steps"))
+        << excerpt(writer);
+    Budget ordinary(Limits().check_steps);
+    EXPECT_TRUE(check(schema_of(reader), schema_of(writer), {}, ordinary)) << excerpt(writer);
+  }
+}
+
 // Definitions that refer to each other at random, of which one is narrowed. The verdict must be
 // whether the root can reach that one, however the cycles fall and whatever was tried before.
 TEST(JsonSchemaCheck, RecursiveVerdictsMatchReachability) {

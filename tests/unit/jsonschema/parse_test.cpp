@@ -51,7 +51,9 @@ TEST(JsonSchemaParse, NamesTheCauseAndThePlace) {
       {"{'exclusiveMinimum':true}", "#/exclusiveMinimum"},
       {"{'multipleOf':0}", "must be greater than 0"},
       {"{'$ref':'#/x','x':{'enum':1}}", "#/x/enum"},
-      {"{'definitions':{'a':{'$ref':'#/b'}}}", "'#/b' at #/definitions/a leads nowhere"},
+      {modern("{'$defs':{'a':{'$ref':'#/b'}}}"), "'#/b' at #/$defs/a leads nowhere"},
+      {"{'not':{'$ref':'#/definitions/a'},'definitions':{'a':{'type':1}}}", "#/definitions/a/type"},
+      {"{'default':1." + std::string(997, '1') + "e-6}", "too many digits"},
       {"{'$ref':'https://example.invalid/a.json'}", "Nothing is fetched"},
       {"{'not':{'pattern':'('}}", "'(' at #/not is not a regular expression"},
       {"{'default':0." + std::string(1000, '1') + "}", "too many digits"},
@@ -74,6 +76,7 @@ TEST(JsonSchemaParse, AdmitsHarmlessOddities) {
            "{'items':{'$id':'/items','not':{'$ref':'#/definitions/a'}},'definitions':{'a':{}}}",
            "{'$ref':'http://json-schema.org/draft-04/schema#/definitions/positiveInteger'}",
            "{'pattern':'(?<=a{1,3})b'}",
+           "{'definitions':{'a':{'$ref':'#/b'},'c':{'type':'text','pattern':'('}}}",
            modern("{'required':[],'minimum':1,'exclusiveMinimum':true}", "draft-04")}) {
     EXPECT_NO_THROW(schema_of(text)) << text;
   }
@@ -98,6 +101,35 @@ TEST(JsonSchemaParse, AppliesLimitsAndFieldNameRules) {
                          "max-fields"));
   EXPECT_TRUE(fails_with(try_parse(text, {}, {.limits = {.json_depth = 2}}), Code::invalid_schema,
                          "max-json-depth"));
+}
+
+TEST(JsonSchemaParse, RefusesWhatMultipliesItsInput) {
+  std::string ranges;
+  std::string groups;
+  std::string links;
+  for (int i = 0; i < 2000; ++i) {
+    ranges += R"([\\u0100-\\uffff])";
+    groups += fmt::format("{{'pattern':'(a|b){{2000}}{}'}},", i);
+    links += "{'$ref':'b'},";
+  }
+  EXPECT_TRUE(try_parse("{'pattern':'" + ranges + "'}"));
+  EXPECT_TRUE(fails_with(try_parse("{'pattern':'(?i)" + ranges + "'}"), Code::invalid_schema,
+                         "max-check-steps), at the pattern '(?i)"));
+  EXPECT_TRUE(
+      fails_with(try_parse("{'anyOf':[" + groups + "{}]}"), Code::invalid_schema, "at #/anyOf/"));
+  const std::string based =
+      "{'$id':'x:/" + std::string(1000, 'a') + "/b','items':[" + links + "{}]}";
+  EXPECT_TRUE(try_parse(based));
+  EXPECT_TRUE(fails_with(try_parse(based, {}, {.limits = {.schema_bytes = 100'000}}),
+                         Code::invalid_schema, "full addresses"));
+}
+
+TEST(JsonSchemaTags, ListingStopsIfManyMembersReadOneLargeDefinition) {
+  std::string members;
+  for (int i = 0; i < 200; ++i) members += "{'$ref':'#/definitions/a'},";
+  const Schema schema = schema_of("{'anyOf':[" + members + "{}],'definitions':{'a':{'title':'" +
+                                  std::string(1 << 20, 'a') + "'}}}");
+  EXPECT_TRUE(fails_with(inline_tags(schema), Code::invalid_schema, "max-check-steps"));
 }
 
 TEST(JsonSchemaTags, AreListedAndEditedByPath) {

@@ -31,6 +31,8 @@ TEST(JsonSchemaValidator, TellsValidFromInvalid) {
       {R"({'pattern':'^\\d$'})", "'1'", R"('1\n')"},
       {R"({'pattern':'^[\\w-.]+\\s\\p{Letter}$'})", R"('a-.\u00a0é')", "'a/ b'"},
       {R"({'pattern':'^[\\S][^]\\ud83d\\ude00\\p{Digit}\\x{41}$'})", R"('é\n😀1A')", "' a😀1A'"},
+      {"{'pattern':'^*[.]json$?'}", "'a.json'", "'ajson'"},
+      {"{'pattern':'(?iu)^é(?d:[$^])$'}", "'É^'", "'e^'"},
       {"{'pattern':'^(?!x).$'}", "'y'", R"('\u2028')"},
       {"{'items':[{'type':'null'}],'additionalItems':false}", "[null]", "[null,1]"},
       {"{'dependencies':{'a':['b'],'c':{'maxProperties':1}}}", "{'c':1}", "{'a':1}"},
@@ -73,6 +75,10 @@ TEST(JsonSchemaValidator, BoundsItsWork) {
   EXPECT_FALSE(must(run(schema_of(chain(100, "{'allOf':[@,@]}", "{}")), "1")));
   EXPECT_TRUE(must(run(schema_of(chain(100, "{'anyOf':[@,@]}", "false")), "1")));
   EXPECT_FALSE(run(schema_of("{'pattern':'^(a+)+$'}"), "'" + std::string(60, 'a') + "!'"));
+  // No one starting place takes long, but there are a thousand.
+  std::string blocks;
+  for (int i = 0; i < 100; ++i) blocks += std::string(17, 'a') + '!';
+  EXPECT_FALSE(run(schema_of("{'pattern':'(a+)+[bc]'}"), "'" + blocks + "'"));
 }
 
 }  // namespace
