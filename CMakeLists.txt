@@ -47,4 +47,5 @@ include(cmake/Package.cmake)
 if(TENET_TESTS)
   add_subdirectory(bench/avro)
   add_subdirectory(bench/serde)
+  add_subdirectory(examples) # The end-to-end tests run them.
 endif()

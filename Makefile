@@ -22,11 +22,14 @@ WITH_GO := $(GO_CLIENTS)/with-go
 CXX_FILES = $(shell git ls-files -co --exclude-standard '*.cpp' '*.h')
 SHELL_FILES = $(WITH_GO) .ci/run scripts/setup
 
-.PHONY: run build build-all test conformance lint format clients lint-clients bench clean
+.PHONY: run kafka build build-all test conformance lint format clients lint-clients bench clean
 .NOTPARALLEL:
 
 run: build
 	$(BUILD)/tenet serve $(ARGS)
+
+kafka: setup-kafka
+	@python3 -m tools.kafka $(ARGS)
 
 build: $(LIBRARIES) $(BUILD)/build.ninja
 	$(CMAKE) --build --preset $(PRESET) -j $(JOBS) --target tenet

@@ -14,6 +14,7 @@ dependencies:
   - libboost-devel=1.91
   - libcurl=8
   - libprotobuf=7.35
+  - librdkafka=2
   - libsqlite=3.54
   - mimalloc=3
   - openssl=3.6

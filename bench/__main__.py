@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bench.options import Options, parse_options
 from bench.report import FAILURES, Report
-from bench.scenarios import avro, checks, lookups, reads, serde, startup, writes
+from bench.scenarios import avro, checks, console, lookups, reads, serde, startup, writes
 
 # Writes come after reads, so that memory is compared while every registry holds the same schemas.
 SCENARIOS: dict[str, Callable[[Options, Report], None]] = {
@@ -21,6 +21,7 @@ SCENARIOS: dict[str, Callable[[Options, Report], None]] = {
     "avro": avro.run,
     "json": serde.run_json,
     "protobuf": serde.run_protobuf,
+    "console": console.run,
 }
 
 

@@ -5,7 +5,9 @@ from contextlib import ExitStack
 
 import pytest
 from e2e.api import Api
+from e2e.console import SASL_PASSWORD, SASL_USER, Cluster
 
+from tools.kafka import HOST, Broker, free_ports
 from tools.registry import Server
 
 
@@ -67,3 +69,31 @@ def subject():
 def context():
     """An unused context in the form `:.name:`. Its IDs start at 1."""
     return f":.c{uuid.uuid4().hex[:12]}:"
+
+
+@pytest.fixture(scope="session")
+def broker(tmp_path_factory):
+    """One real broker for the whole run. `sasl_address` is a second listener that needs sign-in."""
+    broker = Broker(tmp_path_factory.mktemp("kafka"))
+    broker.sasl_address = f"{HOST}:{free_ports(1)[0]}"
+    login = "org.apache.kafka.common.security.plain.PlainLoginModule required"
+    broker.settings["listeners"] += f",SASL_PLAINTEXT://{broker.sasl_address}"
+    broker.settings |= {
+        "sasl.enabled.mechanisms": "PLAIN",
+        "listener.name.sasl_plaintext.plain.sasl.jaas.config": (
+            f'{login} user_{SASL_USER}="{SASL_PASSWORD}";'
+        ),
+    }
+    with broker:
+        yield broker
+
+
+@pytest.fixture(scope="session")
+def cluster(broker, shared_server):
+    return Cluster(broker.address, shared_server.url)
+
+
+@pytest.fixture
+def topic(cluster, subject):
+    """An empty topic of one partition, whose subjects are unused."""
+    return cluster.create(subject)

@@ -22,6 +22,7 @@ from typing import Self
 HOST = "127.0.0.1"
 POM = Path(__file__).with_name("kafka.xml")
 COPY_JARS = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
+PROTOCOLS = ("PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL")
 PATIENCE_SECONDS = 120.0
 # The defaults assume three brokers, and make a new group or transaction wait for seconds.
 ONE_BROKER = {
@@ -110,6 +111,9 @@ class Broker:
             "controller.quorum.voters": f"1@{HOST}:{controller_port}",
             "controller.listener.names": "CONTROLLER",
             "listeners": f"PLAINTEXT://{self.address},CONTROLLER://{HOST}:{controller_port}",
+            "listener.security.protocol.map": ",".join(
+                ["CONTROLLER:PLAINTEXT", *(f"{name}:{name}" for name in PROTOCOLS)]
+            ),
             "log.dirs": str(self.folder / "data"),
             **ONE_BROKER,
             **(settings or {}),

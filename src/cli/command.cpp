@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "cli/output.h"
+
 namespace tenet::cli {
 
 Exit dispatch(std::string_view parent, std::string_view description,
@@ -24,7 +26,7 @@ Exit dispatch(std::string_view parent, std::string_view description,
 }
 
 Exit report(const Error& error, Exit exit) {
-  fmt::print(stderr, "tenet: {}\n", error.message);
+  print_error(error.message);
   return exit;
 }
 

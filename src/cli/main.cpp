@@ -10,6 +10,10 @@ namespace {
 
 constexpr std::array commands = {
     Command{"serve", "Run the registry", serve},
+    Command{"produce", "Send lines of JSON to a Kafka topic", produce},
+    Command{"consume", "Print a Kafka topic's records as lines of JSON", consume},
+    Command{"topic", "Create, list and delete Kafka topics", topic},
+    Command{"validate", "Check lines of JSON against a schema", validate},
     Command{"cat", "Print an Avro container file as JSON lines", cat},
     Command{"codegen", "Generate C++ structs from Avro schemas", codegen},
     Command{"fingerprint", "Print an Avro schema's canonical form and fingerprints", fingerprint},

@@ -50,8 +50,16 @@ bool output_is_closed() {
   return poll(&output, 1, 0) > 0;
 }
 
-void warn(std::string_view message) {
-  std::fputs(fmt::format("tenet: warning: {}\n", message).c_str(), stderr);
+// A message may quote a record, whose control codes must not steer the terminal.
+void print_error(std::string_view message) {
+  std::string line = "tenet: ";
+  for (const char c : message) {
+    const bool is_control = static_cast<uint8_t>(c) < ' ' && c != '\n' && c != '\t';
+    line += is_control ? fmt::format("\\x{:02x}", static_cast<int>(c)) : std::string(1, c);
+  }
+  std::fputs((line + '\n').c_str(), stderr);
 }
+
+void warn(std::string_view message) { print_error(fmt::format("warning: {}", message)); }
 
 }  // namespace tenet::cli

@@ -19,7 +19,8 @@ Result<size_t> write_output(std::string_view bytes);
 // Whether standard output is a pipe that has lost its reader.
 bool output_is_closed();
 
-// Prints one line on standard error. Safe on any thread.
+// These print one line on standard error. Safe on any thread.
+void print_error(std::string_view message);
 void warn(std::string_view message);
 
 }  // namespace tenet::cli

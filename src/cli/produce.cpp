@@ -19,6 +19,12 @@ struct Request {
   bool sync = false;
 };
 
+// Scripts tell an incompatible schema from other refusals by Confluent's number.
+Failure with_registry_code(const Error& error) {
+  if (error.code < Code::bad_request) return Failure(error);
+  return fail(error.code, "{} (error code {})", error.message, static_cast<int>(error.code));
+}
+
 // Turns the text of a key or a value into its bytes.
 class PartEncoder {
  public:
@@ -58,8 +64,8 @@ class PartEncoder {
       TENET_TRY(append_encoded(plain_, *text, bytes_));
       return bytes_;
     }
-    TENET_ASSIGN(const serde::Payload payload,
-                 serializer_->serialize(topic, *text, bytes_, &header_));
+    Result<serde::Payload> payload = serializer_->serialize(topic, *text, bytes_, &header_);
+    if (!payload) return with_registry_code(payload.error());
     if (!header_.name.empty()) headers.push_back({header_.name, header_.value});
     return payload;
   }
@@ -187,7 +193,7 @@ Status run(Request& request, const KafkaOptions& kafka_options) {
 }
 
 void add_producer_flags(Options& options, Properties& properties) {
-  add_property_alias(options, "compression-codec", "[CODEC]", properties, "compression.type",
+  add_property_alias(options, "compression-codec", "CODEC", properties, "compression.type",
                      "none, gzip (if bare), snappy, lz4 or zstd")
       .if_bare("gzip");
   add_property_alias(options, "request-required-acks", "N", properties, "acks",

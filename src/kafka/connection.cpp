@@ -149,6 +149,11 @@ Status Connection::check() {
               state_->brokers, timeout_ms(), trouble().empty() ? "" : ": ", trouble());
 }
 
+void Connection::abandon() {
+  std::ignore = handle_.release();
+  std::ignore = state_.release();
+}
+
 const std::string& Connection::trouble() const { return state_->trouble; }
 
 int Connection::timeout_ms() const { return static_cast<int>(state_->timeout.count()); }

@@ -71,6 +71,9 @@ class Connection {
   // Absent if there is no such topic. A producer that asks may make the broker create it.
   Result<std::optional<Topic>> topic(const std::string& name);
 
+  // Leaves the instance running until the program ends, for when destroying it would block.
+  void abandon();
+
   [[nodiscard]] rd_kafka_t* native() const { return handle_.get(); }
   [[nodiscard]] int timeout_ms() const;
 

@@ -143,6 +143,7 @@ void Consumer::mark_done(const Position& record) {
 
 Status Consumer::close() {
   rd_kafka_t* handle = connection_.native();
+  const Clock::time_point deadline = Clock::now() + milliseconds(connection_.timeout_ms());
   const Queue events(rd_kafka_queue_new(handle));
   rd_kafka_resp_err_t error = RD_KAFKA_RESP_ERR_NO_ERROR;
   // Closing commits too, but keeps the outcome to itself.
@@ -151,11 +152,12 @@ Status Consumer::close() {
     const Event reply(rd_kafka_queue_poll(events.get(), connection_.timeout_ms()));
     error = reply ? rd_kafka_event_error(reply.get()) : RD_KAFKA_RESP_ERR__TIMED_OUT;
   }
-  const Clock::time_point deadline = Clock::now() + milliseconds(connection_.timeout_ms());
   if (const OwnedError refused(rd_kafka_consumer_close_queue(handle, events.get())); !refused) {
     while (!rd_kafka_consumer_closed(handle) && Clock::now() < deadline) {
       const Event discarded(rd_kafka_queue_poll(events.get(), 2));
     }
+    // With no broker to take its commit, librdkafka holds on until the session times out.
+    if (!rd_kafka_consumer_closed(handle)) connection_.abandon();
   }
   if (!error || error == RD_KAFKA_RESP_ERR__NO_OFFSET) return {};
   return failure(error, "Cannot commit the group's offsets");

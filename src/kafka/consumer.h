@@ -62,6 +62,7 @@ class Consumer {
   // Lets the group's offset pass this record, unless its partition has gone to another member.
   void mark_done(const Position& record);
   // Commits, if `enable.auto.commit` is on, and leaves the group, within the settings' timeout.
+  // Nothing else may be called afterwards.
   Status close();
 
   Connection& connection() { return connection_; }
