@@ -23,6 +23,7 @@ constexpr auto renamed = std::to_array<std::pair<const char*, const char*>>({
     {"metadata.broker.list", "bootstrap.servers"},
     {"queue.buffering.max.ms", "linger.ms"},
     {"request.required.acks", "acks"},
+    {"sasl.mechanisms", "sasl.mechanism"},
     {"ssl.keystore.certificate.chain", "ssl.certificate.pem"},
     {"ssl.keystore.key", "ssl.key.pem"},
     {"ssl.truststore.certificates", "ssl.ca.pem"},
@@ -95,6 +96,13 @@ Status translate_stores(Properties& properties) {
   return {};
 }
 
+// A flag beats the file also if they spell the setting differently.
+Properties merged(Properties file, Properties flags) {
+  for (const auto& [name, value] : from_java_names(flags).value_or(Properties())) file.erase(name);
+  flags.merge(file);
+  return flags;
+}
+
 // A broken line of a file can turn a password into a name.
 std::string shown_name(std::string_view name) {
   const bool is_plain =
@@ -119,7 +127,7 @@ Result<Properties> from_java_names(Properties properties) {
 }
 
 KafkaOptions::KafkaOptions(Options& options, const std::string& role) {
-  Options::Setting& file = add_properties_file(options, "command-config", properties_,
+  Options::Setting& file = add_properties_file(options, "command-config", from_files_,
                                                "Kafka client settings, as a properties file");
   Options::Setting& flag = add_property_flag(options, "command-property", properties_,
                                              "A Kafka client setting; beats the file");
@@ -138,7 +146,7 @@ KafkaOptions::KafkaOptions(Options& options, const std::string& role) {
 }
 
 Result<kafka::Settings> KafkaOptions::settings(Properties& registry) const {
-  TENET_ASSIGN(Properties properties, from_java_names(properties_));
+  TENET_ASSIGN(Properties properties, from_java_names(merged(from_files_, properties_)));
   std::erase_if(properties, [&](const auto& property) {
     const std::string& name = property.first;
     if (kafka::has_setting(name)) return false;

@@ -13,7 +13,7 @@ class KafkaOptions {
   KafkaOptions(const KafkaOptions&) = delete;
   KafkaOptions& operator=(const KafkaOptions&) = delete;
 
-  // As given. More flags may be declared on them.
+  // What the flags gave. More flags may be declared on them.
   Properties& properties() { return properties_; }
 
   // `registry` gains the `sasl.` settings, for SASL_INHERIT. A setting that librdkafka does not
@@ -21,6 +21,7 @@ class KafkaOptions {
   Result<kafka::Settings> settings(Properties& registry) const;
 
  private:
+  Properties from_files_;
   Properties properties_;
   size_t timeout_ms_ = kafka::Settings().timeout.count();
 };

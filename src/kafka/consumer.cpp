@@ -1,6 +1,7 @@
 #include "kafka/consumer.h"
 
 #include <array>
+#include <span>
 
 #include "base/text.h"
 
@@ -22,6 +23,12 @@ Partitions list_of(const std::string& topic, int32_t partition, int64_t offset) 
 
 Partitions after(const Position& record) {
   return list_of(record.topic, record.partition, record.offset + 1);
+}
+
+Partitions assignment_of(rd_kafka_t* handle) {
+  rd_kafka_topic_partition_list_t* list = nullptr;
+  if (rd_kafka_assignment(handle, &list)) list = rd_kafka_topic_partition_list_new(0);
+  return Partitions(list);
 }
 
 }  // namespace
@@ -50,6 +57,7 @@ void Record::read_headers(std::vector<serde::Header>& headers) const {
 Consumer::Consumer(Connection connection, const Settings& settings)
     : connection_(std::move(connection)),
       warn_(settings.warn),
+      commits_(setting("enable.auto.commit") == "true"),
       fetcher_oversleeps_(!settings.properties.contains(queue_backoff)),
       queue_records_(parse_integer<size_t>(setting("queued.min.messages")).value_or(1)),
       queue_bytes_(parse_integer<size_t>(setting("queued.max.messages.kbytes")).value_or(1) *
@@ -57,6 +65,7 @@ Consumer::Consumer(Connection connection, const Settings& settings)
 
 Result<Consumer> Consumer::open(Settings settings) {
   settings.properties["enable.auto.offset.store"] = "false";
+  settings.properties["enable.partition.eof"] = "true";
   if (has_setting(queue_backoff)) settings.properties.try_emplace(queue_backoff, "5");
   TENET_ASSIGN(Connection connection, Connection::open(RD_KAFKA_CONSUMER, settings));
   return Consumer(std::move(connection), settings);
@@ -77,10 +86,7 @@ Status Consumer::assign(const Position& start) {
   return failure(error, fmt::format("Cannot read '{}'", excerpt(start.topic)));
 }
 
-bool Consumer::has_partitions() const {
-  rd_kafka_topic_partition_list_t* list = nullptr;
-  return !rd_kafka_assignment(connection_.native(), &list) && Partitions(list)->cnt > 0;
-}
+bool Consumer::has_partitions() const { return assignment_of(connection_.native())->cnt > 0; }
 
 Result<std::optional<Record>> Consumer::poll(milliseconds wait) {
   rd_kafka_message_t* message =
@@ -92,18 +98,39 @@ Result<std::optional<Record>> Consumer::poll(milliseconds wait) {
   }
   Record record(message);
   if (message->err) {
+    if (message->err == RD_KAFKA_RESP_ERR__PARTITION_EOF) note_start(*message);
     TENET_TRY(judge(*message));
     return std::nullopt;
   }
-  if (fetcher_oversleeps_) {
-    ++run_.records;
-    run_.bytes += message->len;
-    if (const std::string_view topic = record.topic(); run_.last.topic != topic)
-      run_.last.topic = topic;
-    run_.last.partition = message->partition;
-    run_.last.offset = message->offset;
+  if (run_.last.partition != message->partition || run_.last.topic != record.topic()) {
+    note_start(*message);
+    run_.last = {std::string(record.topic()), message->partition};
   }
+  run_.last.offset = message->offset;
+  run_.bytes += message->len;
+  ++run_.records;
   return record;
+}
+
+// A partition with no offset would start at its newest record again next time, and so skip what
+// came in between. Its first record, or its end, says where this consumer started.
+void Consumer::note_start(const rd_kafka_message_t& message) {
+  if (!commits_) return;
+  const std::string topic = rd_kafka_topic_name(message.rkt);
+  if (!started_.emplace(topic, message.partition).second) return;
+  rd_kafka_offsets_store(connection_.native(),
+                         list_of(topic, message.partition, message.offset).get());
+}
+
+// Records that come meanwhile are dropped, and stay ahead of the group's offset.
+void Consumer::await_starts(Clock::time_point deadline) {
+  const Partitions assigned = assignment_of(connection_.native());
+  for (const auto& each : std::span(assigned->elems, assigned->cnt)) {
+    const std::pair<std::string, int32_t> partition(each.topic, each.partition);
+    while (!started_.contains(partition)) {
+      if (Clock::now() >= deadline || !poll(milliseconds(10))) return;
+    }
+  }
 }
 
 // Seeking to where we are is the one public call that wakes a fetcher and does not block. It may
@@ -142,12 +169,13 @@ void Consumer::mark_done(const Position& record) {
 }
 
 Status Consumer::close() {
+  if (commits_) await_starts(Clock::now() + milliseconds(connection_.timeout_ms() / 2));
   rd_kafka_t* handle = connection_.native();
   const Clock::time_point deadline = Clock::now() + milliseconds(connection_.timeout_ms());
   const Queue events(rd_kafka_queue_new(handle));
   rd_kafka_resp_err_t error = RD_KAFKA_RESP_ERR_NO_ERROR;
   // Closing commits too, but keeps the outcome to itself.
-  if (setting("enable.auto.commit") == "true") {
+  if (commits_) {
     rd_kafka_commit_queue(handle, nullptr, events.get(), nullptr, nullptr);
     const Event reply(rd_kafka_queue_poll(events.get(), connection_.timeout_ms()));
     error = reply ? rd_kafka_event_error(reply.get()) : RD_KAFKA_RESP_ERR__TIMED_OUT;

@@ -1,7 +1,8 @@
-// Reading records. One thread uses a consumer. It commits only what `mark_done` was told.
+// Reading records. One thread uses a consumer. It commits where it started in each partition,
+// and from there only what `mark_done` was told.
 #pragma once
 
-#include <span>
+#include <set>
 
 #include <tenet/serde/record.h>
 
@@ -61,7 +62,7 @@ class Consumer {
 
   // Lets the group's offset pass this record, unless its partition has gone to another member.
   void mark_done(const Position& record);
-  // Commits, if `enable.auto.commit` is on, and leaves the group, within the settings' timeout.
+  // Commits, if `enable.auto.commit` is on, and leaves the group, in bounded time.
   // Nothing else may be called afterwards.
   Status close();
 
@@ -78,12 +79,16 @@ class Consumer {
   Consumer(Connection connection, const Settings& settings);
 
   [[nodiscard]] std::string setting(const char* name) const;
+  void note_start(const rd_kafka_message_t& message);
+  void await_starts(std::chrono::steady_clock::time_point deadline);
   void wake_fetcher();
   Status judge(const rd_kafka_message_t& message) const;
 
   Connection connection_;
   std::function<void(std::string_view)> warn_;
   bool is_pattern_ = false;
+  bool commits_;
+  std::set<std::pair<std::string, int32_t>> started_;
   bool fetcher_oversleeps_;
   size_t queue_records_;
   size_t queue_bytes_;

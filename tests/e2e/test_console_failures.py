@@ -121,6 +121,20 @@ def test_group_resumes_after_the_last_printed_record(cluster, topic):
     assert printed(cluster.consume(topic, 3, *group)) == ["c", "d", "e"]
 
 
+@pytest.mark.parametrize("first_run", ["idle", "one record"])
+def test_group_keeps_its_place_in_partitions_that_printed_nothing(cluster, subject, first_run):
+    topic = cluster.create(subject, partitions=2)
+    cluster.write(topic, {"value": "before", "partition": 1})
+    consume = ("consume", "--topic", topic, "--group", topic, "--format", "raw")
+    stop = ("--timeout-ms", "300") if first_run == "idle" else ("--max-messages", "1")
+    with running(cluster, *consume, *stop) as process:
+        while first_run != "idle" and process.poll() is None:
+            cluster.write(topic, {"value": "busy", "partition": 0})
+        assert process.wait(PATIENCE_SECONDS) == 0
+    cluster.write(topic, {"value": "between", "partition": 1})
+    assert set(printed(cluster.run(*consume, "--timeout-ms", "1000"))) - {"busy"} == {"between"}
+
+
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, "closed pipe"])
 def test_stopped_consumer_commits_only_whole_printed_lines(cluster, topic, how):
     # Far more than a pipe holds, so the consumer is stopped with records in hand.
@@ -179,7 +193,9 @@ def test_java_properties_files_sign_in_and_flags_beat_them(cluster, broker, topi
     reader.write_text('value.schema="int"\nvalue.schema.id.serializer=header\n')
     files = ("--producer.config", kafka, "--reader-config", reader)
     refused(cluster.produce(topic, TEXT, ['"a"'], *files), "acks", status=2)
-    result = cluster.produce(topic, TEXT, ['"a"'], "--producer-property", "acks=1", *files)
+    result = cluster.produce(
+        topic, TEXT, ['"a"'], "--producer-property", "request.required.acks=1", *files
+    )
     assert (result.returncode, result.stderr) == (0, "")
     assert cluster.read(topic)[0].value() == b"\x02a"
     kafka.write_text(java_login(SASL_PASSWORD))
