@@ -16,7 +16,7 @@ Word word_at(const char* bytes) {
 }
 
 // The last eight bytes, or all of a shorter text.
-inline uint64_t last_word(std::string_view text) {
+[[gnu::always_inline]] inline uint64_t last_word(std::string_view text) {
   const char* bytes = text.data();
   const size_t size = text.size();
   if (size >= 8) return word_at<uint64_t>(bytes + size - 8);
@@ -29,7 +29,7 @@ inline uint64_t last_word(std::string_view text) {
 }
 
 // The high bits are the well-mixed ones.
-inline uint64_t quick_hash(std::string_view text, uint64_t seed = 0) {
+[[gnu::always_inline]] inline uint64_t quick_hash(std::string_view text, uint64_t seed = 0) {
   constexpr uint64_t odd = 0x9E3779B97F4A7C15U;
   uint64_t hash = seed + text.size();
   for (size_t at = 0; at + 8 < text.size(); at += 8) {
@@ -39,7 +39,7 @@ inline uint64_t quick_hash(std::string_view text, uint64_t seed = 0) {
   return (hash ^ last_word(text)) * odd;
 }
 
-inline bool quick_equal(std::string_view a, std::string_view b) {
+[[gnu::always_inline]] inline bool quick_equal(std::string_view a, std::string_view b) {
   if (a.size() != b.size()) return false;
   for (size_t at = 0; at + 8 < a.size(); at += 8) {
     if (word_at<uint64_t>(a.data() + at) != word_at<uint64_t>(b.data() + at)) return false;

@@ -105,12 +105,12 @@ struct ObjectRules {
   [[nodiscard]] size_t slot_of(std::string_view name) const {
     return (quick_hash(name) >> 32U) * by_hash.size() >> 32U;
   }
-  [[nodiscard]] const Property* find(std::string_view name) const {
-    if (!by_hash.empty()) {
-      const uint32_t slot = by_hash[slot_of(name)];
-      if (slot == 0) return nullptr;
-      if (quick_equal(properties[slot - 1].name, name)) return &properties[slot - 1];
-    }
+  [[nodiscard, gnu::always_inline]] const Property* find(std::string_view name) const {
+    const uint32_t slot = by_hash.empty() ? 0 : by_hash[slot_of(name)];
+    if (slot == 0) return nullptr;
+    return quick_equal(properties[slot - 1].name, name) ? &properties[slot - 1] : search(name);
+  }
+  [[nodiscard]] const Property* search(std::string_view name) const {
     const auto found = std::ranges::lower_bound(properties, name, ShorterName(), &Property::name);
     return found != properties.end() && found->name == name ? &*found : nullptr;
   }

@@ -137,14 +137,7 @@ Result<OwnSchema> describe(const Writing& writing, const avro::Schema& schema) {
   OwnSchema own{std::make_shared<AvroModel>(schema), {.text = schema.text()}};
   const OwnSchema& fixed = writing.schema();
   if (!fixed.model) return own;
-  Budget budget(Limits().check_steps);
-  TENET_ASSIGN(const Incompatibilities found, fixed.model->can_read(*own.model, budget));
-  if (!found.empty()) {
-    return fail(
-        Code::incompatible_schema,
-        "Incompatible schema: the serializer's (new) cannot read the record's own (old). {}",
-        found.front().message);
-  }
+  TENET_TRY(check_readable(*fixed.model, *own.model));
   own.content = fixed.content;
   return own;
 }

@@ -43,14 +43,15 @@ const void* Cache::keep_on_thread(const CacheKey& key, Shared entry) const {
   static thread_local const struct Release {
     ~Release() {
       recent = {};
+      latest = nullptr;
       delete std::exchange(owners, nullptr);
     }
   } release;
   if (owners == nullptr) owners = new Owners();
   const size_t slot = slot_of(key);
-  recent[slot] = entry.get();
+  latest = recent[slot] = entry.get();
   (*owners)[slot] = std::move(entry);
-  return recent[slot]->value.get();
+  return latest->value.get();
 }
 
 Result<Cache::Shared> Cache::load_entry(const CacheKey& key, const Shared& expired,

@@ -38,13 +38,20 @@ class Cache {
 
   // What these two return lives until this thread next calls `fill`, on any cache.
   // Null if the thread has no fresh entry.
-  [[nodiscard]] const void* find(const CacheKey& key) const {
-    const Entry* entry = recent[slot_of(key)];
-    if (entry == nullptr || entry->owner != serial_ || entry->type != key.type ||
-        entry->writer != key.writer || !quick_equal(entry->topic, key.topic) || entry->expired()) {
-      return nullptr;
+  [[nodiscard, gnu::always_inline]] const void* find(std::string_view topic, const void* type,
+                                                     const WireId& writer = {}) const {
+    const auto fits = [&](const Entry* entry) __attribute__((always_inline)) {
+      return entry != nullptr && entry->owner == serial_ && entry->type == type &&
+             entry->writer == writer && quick_equal(entry->topic, topic);
+    };
+    // Records mostly come in runs, and then nothing waits for the hash.
+    const Entry* entry = latest;
+    if (!fits(entry)) [[unlikely]] {
+      entry = recent[slot_of({topic, type, writer})];
+      if (!fits(entry)) return nullptr;
+      latest = entry;
     }
-    return entry->value.get();
+    return entry->expired() ? nullptr : entry->value.get();
   }
   // A failure is not kept. An expired value serves other threads while one thread loads, and for
   // another life if the provider cannot be reached.
@@ -79,6 +86,7 @@ class Cache {
   Result<Shared> load_entry(const CacheKey& key, const Shared& expired, const Load& load) const;
 
   static inline constinit thread_local std::array<const Entry*, slot_count> recent{};
+  static inline constinit thread_local const Entry* latest = nullptr;  // One of `recent`.
 
   const uint64_t serial_;  // Never reused, unlike an address.
   std::mutex mutex_;

@@ -16,7 +16,7 @@ class Reading {
   // `type` is null, or stands for a type that fixes the reader: `describe()` then gives its Model,
   // and is called only for a new topic or writer. `decode(decoder, framed)` reads the record.
   template <class Describe, class Decode>
-  Result<Decoded> read(const Received& record, const void* type, const Describe& describe,
+  [[gnu::always_inline]] Result<Decoded> read(const Received& record, const void* type, const Describe& describe,
                        const Decode& decode) const {
     if (!record.payload) return Decoded();
     const Options& options = catalog_.options();
@@ -24,12 +24,14 @@ class Reading {
     if (!unframe(record, options.framing, options.role, framed)) [[unlikely]] {
       return bad_frame(record, options.framing, options.role);
     }
-    const auto* plan = static_cast<const Plan*>(cache_.find({record.topic, type, framed.writer}));
+    const auto* plan = static_cast<const Plan*>(cache_.find(record.topic, type, framed.writer));
     if (plan == nullptr) [[unlikely]] {
       TENET_ASSIGN(plan, find_plan(record.topic, type, framed, std::cref(describe)));
     }
     TENET_TRY(decode(*plan->decoder, framed));
-    return Decoded{framed.writer.unpacked()};
+    if (framed.writer.is_guid != 0) return Decoded{framed.writer.unpacked()};
+    // Built in place: copying it just after writing its parts stalls the processor for 15 ns.
+    return Result<Decoded>(tl::in_place, static_cast<int32_t>(framed.writer.low));
   }
 
   // With the reader that the settings select.

@@ -1,19 +1,15 @@
 #include "serde/core/writing.h"
 
 namespace tenet::serde::detail {
-namespace {
 
-Status check_readable(const Model& selected, const Model& own, std::string_view subject) {
+Status check_readable(const Model& selected, const Model& own) {
   Budget budget(Limits().check_steps);
   TENET_ASSIGN(const Incompatibilities found, selected.can_read(own, budget));
   if (found.empty()) return {};
   return fail(Code::incompatible_schema,
-              "Incompatible schema: the one selected for '{}' (new) cannot read the record's own "
-              "(old). {}",
-              excerpt(subject), found.front().message);
+              "Incompatible schema: the selected one (new) cannot read the record's own (old). {}",
+              found.front().message);
 }
-
-}  // namespace
 
 Result<std::shared_ptr<const Writing>> Writing::create(const Setup& setup, const Parsers& parsers,
                                                        const api::Content* schema) {
@@ -111,7 +107,7 @@ Result<std::shared_ptr<const Writing::Route>> Writing::route_to(const Registered
                 excerpt(subject));
   }
   if (own && options.strict && !options.uses_own_schema()) {
-    TENET_TRY(check_readable(*model, *own, subject));
+    TENET_TRY(check_readable(*model, *own));
   }
   auto route = std::make_shared<Route>();
   TENET_ASSIGN(route->encoder, (own ? own : model)->encoder(*model, options));

@@ -12,6 +12,9 @@ struct OwnSchema {
   api::Content content;
 };
 
+// Fails unless `selected` can read all that is written with `own`.
+Status check_readable(const Model& selected, const Model& own);
+
 class Writing {
  public:
   // `schema` is for a serializer whose records do not bring their own.
@@ -26,13 +29,13 @@ class Writing {
   // model must keep `type` from being reused. `encode(encoder, prefix, out)` appends the prefix and
   // the record, which lets it grow `out` once.
   template <class Describe, class Encode>
-  Result<Payload> write(std::string_view topic, const void* type, const Describe& describe,
+  [[gnu::always_inline]] Result<Payload> write(std::string_view topic, const void* type, const Describe& describe,
                         const Encode& encode, std::string& out, SchemaHeader* header) const {
     const Options& options = catalog_.options();
     const bool in_header = options.framing == Framing::header;
     if (in_header && header == nullptr) [[unlikely]]
       return missing_header();
-    const auto* route = static_cast<const Route*>(cache_.find({topic, type}));
+    const auto* route = static_cast<const Route*>(cache_.find(topic, type));
     if (route == nullptr) [[unlikely]] {
       TENET_ASSIGN(route, find_route({topic, type}, std::cref(describe)));
     }

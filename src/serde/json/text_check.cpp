@@ -37,7 +37,7 @@ std::optional<Status> check_quickly(const jsonschema::Schema* schema, std::strin
     if (parser.allocate(capacity, max_depth) != simdjson::SUCCESS) return std::nullopt;
     buffers.padded.resize(capacity + simdjson::SIMDJSON_PADDING);
   }
-  std::ranges::copy(text, buffers.padded.data());
+  text.copy(buffers.padded.data(), text.size());
   if (parser.parse(buffers.padded.data(), text.size(), false).error()) return std::nullopt;
   if (schema == nullptr) return Status();
 

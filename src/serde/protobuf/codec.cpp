@@ -105,6 +105,12 @@ Failure unwritable(const gp::Message& message) {
   return fail(Code::invalid_data, "A Protobuf message must be smaller than 2 GiB");
 }
 
+Status check_text(const gp::Message& message, std::string_view bytes) {
+  if (parse_message(bytes, *std::unique_ptr<gp::Message>(message.New()))) return {};
+  return fail(Code::invalid_data, "The {} has a string field that is not UTF-8",
+              std::string(message.GetDescriptor()->full_name()));
+}
+
 Failure unreadable(const gp::Message& message, bool parsed) {
   const std::string name(message.GetDescriptor()->full_name());
   if (!parsed) {

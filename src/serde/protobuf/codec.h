@@ -3,28 +3,33 @@
 
 #include <unordered_map>
 
-#include "base/quick_hash.h"
 #include "serde/core/model.h"
 #include "serde/protobuf/types.h"
+#include "serde/protobuf/utf8_watch.h"
 
 namespace tenet::serde::detail {
 
 [[gnu::cold]] Failure unwritable(const gp::Message& message);
+// proto2 allows any bytes in a string, and yet its debug builds complain.
+[[gnu::cold]] Status check_text(const gp::Message& message, std::string_view bytes);
 [[gnu::cold]] Failure unreadable(const gp::Message& message, bool parsed);
 
-inline Status append_message(const gp::Message& message, std::string_view prefix,
-                             std::string& out) {
+[[gnu::always_inline]] inline Status append_message(const gp::Message& message,
+                                                    std::string_view prefix, std::string& out) {
   const size_t size = message.ByteSizeLong();
   if (size > INT32_MAX || !message.IsInitialized()) [[unlikely]]
     return unwritable(message);
   const size_t start = out.size();
-  out.append(prefix.size() + size, '\0');
+  out.resize(start + prefix.size() + size);
   char* body = std::copy(prefix.begin(), prefix.end(), out.data() + start);
+  utf8_complaint = false;
   message.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(body));
+  if (utf8_complaint) [[unlikely]]
+    return check_text(message, {body, size});
   return {};
 }
 
-inline Status parse_message(std::string_view body, gp::Message& message) {
+[[gnu::always_inline]] inline Status parse_message(std::string_view body, gp::Message& message) {
   const bool parsed = body.size() <= INT32_MAX &&
                       message.ParsePartialFromArray(body.data(), static_cast<int>(body.size()));
   if (!parsed || !message.IsInitialized()) [[unlikely]]
@@ -38,18 +43,23 @@ class ProtobufDecoder final : public Decoder {
   ProtobufDecoder(std::shared_ptr<const Types> writer, std::shared_ptr<const Types> reader,
                   std::string_view expected, const Options& options);
 
-  Status read(const Framed& record, gp::Message& message) const {
-    const std::string_view indexes = record.header_rest.value_or(record.body);
-    const size_t size = expected_indexes_.size();
-    if (size == 0 || !quick_equal(indexes.substr(0, size), expected_indexes_)) [[unlikely]] {
-      return read_unexpected(record, message);
-    }
-    return parse_message(record.header_rest ? record.body : record.body.substr(size), message);
+  [[gnu::always_inline]] Status read(const Framed& record, gp::Message& message) const {
+    std::string_view indexes = record.header_rest ? *record.header_rest : record.body;
+    if (!take_expected(indexes)) [[unlikely]] return read_unexpected(record, message);
+    return parse_message(record.header_rest ? record.body : indexes, message);
   }
   Status read(const Framed& record, DynamicMessage& message) const;
   Status to_json(const Framed& record, std::string& out) const override;
 
  private:
+  // They are a byte or two, which a loop compares sooner than a call would.
+  bool take_expected(std::string_view& bytes) const {
+    for (const char expected : expected_indexes_) {
+      if (!bytes.starts_with(expected)) return false;
+      bytes.remove_prefix(1);
+    }
+    return !expected_indexes_.empty();
+  }
   Status read_unexpected(const Framed& record, gp::Message& message) const;
 
   std::shared_ptr<const Types> writer_;

@@ -102,6 +102,7 @@ using google::protobuf::Message;
 
 Result<ProtobufSerializer> ProtobufSerializer::create(const Setup& setup) {
   TENET_ASSIGN(auto writing, detail::Writing::create(setup, detail::parsers));
+  detail::watch_utf8_complaints();
   return ProtobufSerializer(std::move(writing));
 }
 

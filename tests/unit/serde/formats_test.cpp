@@ -201,6 +201,8 @@ TEST_F(ProtobufRecords, GeneratedMessagesRoundTrip) {
   EXPECT_EQ(must(receive(setup(), *must(all.serialize("u", method, bytes)))).substr(0, 11),
             R"({"name":"m")");
   EXPECT_TRUE(client().versions("google.protobuf.any"));
+  method.add_options()->set_name("\xFF");
+  EXPECT_TRUE(fails_with(all.serialize("u", method, bytes), Code::invalid_data, "UTF-8"));
   EXPECT_TRUE(fails_with(all.serialize("v", gp::UninterpretedOption::NamePart(), bytes),
                          Code::invalid_data, "name_part"));
 }
