@@ -61,7 +61,8 @@ class Evaluation : EvaluationState {
   Validation run(const Node& schema, Instance value) && { return outcome(check(schema, value)); }
 
  private:
-  bool check(const Node& node, Instance value, Seen* seen = nullptr) {
+  // Inline, because most values are scalars that go no further than this.
+  [[gnu::always_inline]] bool check(const Node& node, Instance value, Seen* seen = nullptr) {
     ++visits_;
     if (!budget_.spend() || error_) return false;
     const JsonKind kind = value.kind();
@@ -72,14 +73,16 @@ class Evaluation : EvaluationState {
     if (kind == JsonKind::string && node.strings && !check_string(node, value.string()))
       return false;
     if (kind == JsonKind::number && node.numbers && !check_bounds(node, value)) return false;
-    if (!node.general && !node.arrays && !node.objects) return true;
+    return (!node.general && !node.arrays && !node.objects) || descend(node, value, seen);
+  }
 
+  bool descend(const Node& node, Instance value, Seen* seen) {
     if (depth_ == max_depth) return give_up("its references nest too deeply or form a circle");
     const bool opens_scope = !node.resource->dynamic_anchors.empty() &&
                              (scope_.empty() || scope_.back() != node.resource);
     if (opens_scope) scope_.push_back(node.resource);
     ++depth_;
-    const Node* rest = unevaluated_schema(node, kind);
+    const Node* rest = unevaluated_schema(node, value.kind());
     const bool valid = rest ? check_with_unevaluated(node, *rest, value, seen)
                             : check_applicators(node, value, seen);
     --depth_;

@@ -30,18 +30,34 @@ Result<std::shared_ptr<const Reading>> Reading::create(const Setup& setup, const
 Reading::Reading(Catalog catalog)
     : catalog_(std::move(catalog)), cache_(catalog_.options().cache_capacity) {}
 
-Result<const Reading::Plan*> Reading::find_plan(std::string_view topic, const void* type,
+Result<const Reading::Plan*> Reading::find_plan(const CacheKey& key, std::string_view topic,
                                                 const Framed& framed,
                                                 const Describer& describe) const {
   const auto load = [&](const std::shared_ptr<const void>& expired) -> Result<Cache::Loaded> {
     const auto old = std::static_pointer_cast<const Plan>(expired);
-    TENET_ASSIGN(const SharedPlan plan, old ? follow_latest(old->writer, old->followed_subject, old)
-                                            : load_plan(topic, framed, describe));
+    TENET_ASSIGN(const SharedPlan plan,
+                 old ? follow_latest({.writer = old->writer,
+                                      .followed_subject = old->followed_subject,
+                                      .record_name = old->record_name},
+                                     old)
+                     : load_plan(topic, framed, describe));
     return Cache::Loaded{
         plan, plan->followed_subject.empty() ? std::nullopt : catalog_.options().latest_life};
   };
-  TENET_ASSIGN(const void* plan, cache_.fill({topic, type, framed.writer}, std::cref(load)));
+  TENET_ASSIGN(const void* plan, cache_.fill(key, std::cref(load)));
   return static_cast<const Plan*>(plan);
+}
+
+Result<const Reading::Plan*> Reading::plan_for_name(const Plan& first, std::string_view topic,
+                                                    const Framed& framed) const {
+  const std::string name = first.writer->record_name(&framed);
+  // With no name the indexes are damaged, which any decoder reports.
+  if (name.empty() || name == first.record_name) return &first;
+  const std::string scope = fmt::format("{} {}", topic, name);  // No topic has a space.
+  if (const void* plan = cache_.find(scope, nullptr, framed.writer))
+    return static_cast<const Plan*>(plan);
+  return find_plan({scope, nullptr, framed.writer}, topic, framed,
+                   [] { return Result<SharedModel>(); });
 }
 
 Result<Reading::SharedPlan> Reading::load_plan(std::string_view topic, const Framed& framed,
@@ -59,23 +75,27 @@ Result<Reading::SharedPlan> Reading::load_plan(std::string_view topic, const Fra
   if (plan.reader) return completed(std::move(plan));
 
   Result<std::string> named = subject;
-  if (subject.empty()) named = catalog_.record_subject(topic, plan.writer->record_name(&framed));
+  if (subject.empty() && (!pinned_.empty() || catalog_.options().follows_latest())) {
+    std::string name = plan.writer->record_name(&framed);
+    named = catalog_.record_subject(topic, name);
+    if (plan.writer->format() == Format::protobuf) plan.record_name = std::move(name);
+  }
   TENET_ASSIGN(plan.reader, pinned_reader(writer, *plan.writer, named.value_or("")));
   if (plan.reader) return completed(std::move(plan));
   if (catalog_.options().follows_latest()) {
-    TENET_TRY(named);
-    return follow_latest(plan.writer, *named, nullptr);
+    TENET_ASSIGN(plan.followed_subject, std::move(named));
+    return follow_latest(std::move(plan), nullptr);
   }
   plan.reader = plan.writer;
   return completed(std::move(plan));
 }
 
-Result<Reading::SharedPlan> Reading::follow_latest(SharedModel writer, std::string subject,
-                                                   SharedPlan old) const {
-  TENET_ASSIGN(const RegisteredSchema latest, catalog_.latest(subject));
+Result<Reading::SharedPlan> Reading::follow_latest(Plan plan, SharedPlan old) const {
+  TENET_ASSIGN(const RegisteredSchema latest, catalog_.latest(plan.followed_subject));
   if (old && old->followed_id == latest.id) return old;
-  TENET_ASSIGN(SharedModel reader, catalog_.parse(latest.content, latest.subject));
-  return completed({nullptr, std::move(writer), std::move(reader), std::move(subject), latest.id});
+  TENET_ASSIGN(plan.reader, catalog_.parse(latest.content, latest.subject));
+  plan.followed_id = latest.id;
+  return completed(std::move(plan));
 }
 
 Result<Reading::SharedPlan> Reading::completed(Plan plan) const {

@@ -1,2 +1,2 @@
-find_package(simdjson 3 REQUIRED)
+find_package(simdjson REQUIRED)
 tenet_module(serde_json PUBLIC tenet_serde PRIVATE tenet_jsonschema simdjson::simdjson)

@@ -3,9 +3,9 @@
 #include <google/protobuf/util/json_util.h>
 
 #include "base/text.h"
-#include "json/parse.h"
 #include "protobuf/library.h"
 #include "serde/protobuf/indexes.h"
+#include "serde/protobuf/json_guard.h"
 #include "serde/protobuf/model.h"
 
 namespace tenet::serde::detail {
@@ -35,8 +35,7 @@ class ProtobufEncoder final : public Encoder {
   std::string frame_suffix() const override { return indexes_; }
 
   Status from_json(std::string_view json, std::string& out) const override {
-    // libprotobuf also takes text that is not JSON, such as names without quotes.
-    TENET_TRY(json::parse(json, {.error_code = Code::invalid_data}));
+    TENET_TRY(check_json_input(type_, json));
     [[maybe_unused]] const protobuf::Silence silence;
     const DynamicMessage message = types_->make(type_);
     const auto status =
@@ -169,6 +168,7 @@ Status ProtobufDecoder::to_json(const Framed& record, std::string& out) const {
   [[maybe_unused]] const protobuf::Silence silence;
   DynamicMessage message;
   TENET_TRY(read(record, message));
+  TENET_TRY(check_json_output(*message));
   gp::util::JsonPrintOptions options;
   options.preserve_proto_field_names = proto_field_names_;
   print_default_values(options);

@@ -23,7 +23,7 @@ namespace tenet::serde::detail {
   out.resize(start + prefix.size() + size);
   char* body = std::copy(prefix.begin(), prefix.end(), out.data() + start);
   utf8_complaint = false;
-  message.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(body));
+  std::ignore = message.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(body));
   if (utf8_complaint) [[unlikely]]
     return check_text(message, {body, size});
   return {};
@@ -45,7 +45,8 @@ class ProtobufDecoder final : public Decoder {
 
   [[gnu::always_inline]] Status read(const Framed& record, gp::Message& message) const {
     std::string_view indexes = record.header_rest ? *record.header_rest : record.body;
-    if (!take_expected(indexes)) [[unlikely]] return read_unexpected(record, message);
+    if (!take_expected(indexes)) [[unlikely]]
+      return read_unexpected(record, message);
     return parse_message(record.header_rest ? record.body : indexes, message);
   }
   Status read(const Framed& record, DynamicMessage& message) const;

@@ -137,6 +137,50 @@ TEST_F(ProtobufRecords, UseTheStandardJsonMapping) {
   EXPECT_TRUE(fails_with(validator.validate("{n:1}"), Code::invalid_data, "column"));
 }
 
+TEST(ProtobufText, ThatWouldBeAlteredIsRefused) {
+  const auto validator = must(Validator::create({proto_schema(R"(syntax = "proto3";
+      import "google/protobuf/struct.proto"; import "google/protobuf/wrappers.proto";
+      message M { int64 l = 1; repeated int32 r = 2; bool is_on = 3; map<string, int32> m = 4;
+        M next = 5; repeated google.protobuf.Value any = 6; google.protobuf.BoolValue w = 7; })")}));
+  for (const auto& [json, place] : {std::pair(R"({"l":9007199254740993.0})", "/l"),
+                                    {R"({"r":[[1],[2]]})", "/r/0"},
+                                    {R"({"next":{"r":[1,null]}})", "/next/r/1"},
+                                    {R"({"r":5})", "/r"},
+                                    {R"({"l":[5]})", "/l"},
+                                    {R"({"m":{"a":null}})", "/m/a"},
+                                    {R"({"isOn":"yes"})", "/isOn"},
+                                    {R"({"w":"yes"})", "/w"},
+                                    {R"({"isOn":true,"is_on":false})", "twice"},
+                                    {R"({"l":1,"l":2})", "twice"}}) {
+    EXPECT_TRUE(fails_with(validator.validate(json), Code::invalid_data, place)) << json;
+  }
+  must(validator.validate(
+      R"({"l":9007199254740993,"r":null,"m":{"\":":1e2},"any":[null,{"a":[null]}],"w":true})"));
+}
+
+TEST_F(ProtobufRecords, GroupsAndExtensionsNeverVanish) {
+  add("t-value", proto_schema(R"(syntax = "proto2"; extend M { optional int32 ex = 100; }
+      message M { optional group G = 3 { optional int32 z = 4; } extensions 100 to 200; })"));
+  for (const char* body : {"00 1b 20 07 1c", "00 a0 06 07"}) {
+    const auto json = receive(setup(), with_id(1, body));
+    EXPECT_TRUE(json ? json->find(":7") != std::string::npos
+                     : static_cast<bool>(fails_with(json, Code::invalid_data, "libprotobuf 22")));
+  }
+}
+
+TEST_F(ProtobufRecords, EachMessageOfAFileFollowsItsOwnSubject) {
+  const std::string a = R"(syntax = "proto3"; message A {} )";
+  const int32_t id = add("A", proto_schema(a + "message B {}"));
+  add("B", proto_schema(a + "message B { int32 n = 1; }"));
+  const auto deserializer = must(TextDeserializer::create(
+      setup({{"subject.name.strategy", "record"}, {"use.latest.version", "true"}})));
+  std::string json;
+  for (const char* indexes : {"00", "02 02", "00", "02 02"}) {
+    must(deserializer.deserialize({"t", with_id(id, indexes)}, json));
+  }
+  EXPECT_EQ(json, R"({}{"n":0}{}{"n":0})");
+}
+
 TEST_F(ProtobufRecords, IndexesNameTheMessage) {
   const auto file = proto_schema(R"(syntax = "proto3"; package p;
       message A { map<string, string> m = 1; message X {} enum E { Z = 0; } message Y {} message W {} }
