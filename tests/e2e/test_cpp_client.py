@@ -165,7 +165,7 @@ def test_a_silent_registry_times_out(start_front):
             "",
             {
                 "basic.auth.credentials.source": "SASL_INHERIT",
-                "sasl.jaas.config": "M required a='password=x' username=ann password = \"s:cret@\";",
+                "sasl.jaas.config": "M x a='password=x' username=ann password = \"s:cret@\";",
             },
         ),
     ],
