@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include <tenet/avro/detail/writer.h>
+
 #include "avro/java_number.h"
 
 namespace tenet::avro {
@@ -14,10 +16,12 @@ namespace {
 constexpr size_t max_depth = 2000;
 constexpr size_t steps_per_value = 4;
 
-void append_long(int64_t number, std::string& out) {
-  auto bits = (static_cast<uint64_t>(number) << 1) ^ static_cast<uint64_t>(number >> 63);
-  for (; bits >= 0x80; bits >>= 7) out += static_cast<char>(bits | 0x80);
-  out += static_cast<char>(bits);
+// Not inlined, or each level of recursion would hold an Output's buffer.
+[[gnu::noinline]] void append_long(int64_t number, std::string& out) {
+  detail::Output output(out);
+  auto writer = detail::Writer::to(output);
+  writer.write_long(number);
+  writer.finish();
 }
 
 void append_count(size_t count, std::string& out) { append_long(static_cast<int64_t>(count), out); }

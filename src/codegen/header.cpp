@@ -97,13 +97,14 @@ class HeaderPrinter {
                       spelling_.name_of(record).qualified().substr(2), tag, type, value);
       value = fmt::format("tenet_default({}())", tag);
     }
-    // Only these would otherwise start undefined.
-    const bool needs_zero =
-        (shape.type > Type::null && shape.type < Type::bytes) || shape.type > Type::record;
+    // Registries hold many such schemas, so it is no reason to refuse one.
+    if (record.node->fields[position].default_value && !record.defaults[position].exists()) {
+      add("  // The schema's default does not fit this field's type, and is not used.\n");
+    }
+    // Even empty braces may need the records inside a member to be complete.
+    const std::string initializer = !value.empty() ? " = " + value : reaches_back ? "" : "{}";
     add("{}  {} {}{};\n", comment(record.node->fields[position].doc.value_or(""), "  "), type, name,
-        !value.empty() ? " = " + value
-        : needs_zero   ? "{}"
-                       : "");
+        initializer);
   }
 
   std::string default_value(const Shape& record, size_t position) {

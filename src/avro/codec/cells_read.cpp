@@ -61,13 +61,6 @@ class CellReader {
                 ? std::bit_cast<uint32_t>(read_promoted<float>(in, *move))
                 : std::bit_cast<uint64_t>(read_promoted<double>(in, *move)));
         break;
-      case Action::default_value: {
-        const uintptr_t origin = std::exchange(origin_, default_origin_);
-        read_default(in, *move,
-                     [&](Reader& from) TENET_AVRO_INLINE { read(from, move->reader, slot); });
-        origin_ = origin;
-        break;
-      }
       default: read(in, move->reader, slot, branch);
     }
     return in;
@@ -97,6 +90,15 @@ class CellReader {
     return in;
   }
 
+  TENET_AVRO_INLINE void fill_default(Reader& in, const Move& move, size_t slot) {
+    // Most defaults are null, false, zero or empty, in a first branch if any: all the same cell.
+    if (move.default_bytes == std::string_view("", 1) && move.reader->branch(0).type <= Type::map)
+      return put(slot, 0, 0);
+    const uintptr_t origin = std::exchange(origin_, default_origin_);
+    read_default(in, move, [&](Reader& from) TENET_AVRO_INLINE { read(from, move.reader, slot); });
+    origin_ = origin;
+  }
+
   [[gnu::noinline]] Reader resolve_record(Reader in, const Move& move, size_t slot,
                                           uint32_t branch) {
     FieldCursor cursor{move};
@@ -105,9 +107,12 @@ class CellReader {
     for (const FieldMove& field : move.fields) {
       if (field.direct) [[likely]] {
         read(in, field.reader, slot++);
+      } else if (field.move->action == Action::default_value) {
+        fill_default(in, *field.move, slot++);
       } else {
         cursor.seek(in, field);
-        in = resolve(in, field.move, slot++);
+        in = field.move->action == Action::record ? resolve_record(in, *field.move, slot++, 0)
+                                                  : resolve(in, field.move, slot++);
       }
     }
     cursor.end(in);
@@ -171,8 +176,8 @@ class CellReader {
 }  // namespace
 
 Reader decode_value(Input& input, const Program* program, Value& value) {
-  // Places are 32-bit numbers.
-  constexpr int64_t most_values = 1 << 28;
+  // A gibibyte of cells. Places are 32-bit numbers.
+  constexpr int64_t most_values = 1 << 26;
   constexpr size_t most_bytes = size_t{1} << 31;
   input.values_left = std::min(input.values_left, most_values);
 

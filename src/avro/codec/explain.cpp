@@ -138,8 +138,9 @@ std::string flaw_text(Flaw flaw, int64_t number) {
     case Flaw::bad_symbol: return fmt::format("the enum has no symbol {}", number);
     case Flaw::too_deep: return fmt::format("values nest more than {} deep", max_value_depth);
     case Flaw::too_many_values:
-      return fmt::format("too many values: the limit is {}, and {} more for each byte of data",
-                         free_values, values_per_byte);
+      return fmt::format(
+          "too many values: the limit is {} that take no bytes, and {} more for each byte",
+          free_values, values_per_byte);
     case Flaw::too_large: return "the value is too large";
     case Flaw::no_value: return "no value was set";
     case Flaw::bad_utf8: return "the text is not UTF-8";

@@ -7,8 +7,8 @@
 
 namespace tenet::avro::detail {
 
-// Defaults and names make output longer than input, but only an attack does so past this.
-constexpr size_t max_output_bytes(size_t input_bytes) { return (64 << 20) + 256 * input_bytes; }
+// Defaults and names make output longer than input, so it has a limit of its own.
+constexpr size_t max_output_bytes(size_t input_bytes) { return (64 << 20) + 8 * input_bytes; }
 
 // Each reads one value. The caller looks for a failure on both sides.
 void write_resolved(Reader& in, const Move& move, Writer& out);

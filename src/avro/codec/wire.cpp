@@ -1,4 +1,5 @@
-// The rare paths of Reader and Writer.
+// What Reader and Writer do out of line.
+#include <tenet/avro/detail/struct_read.h>
 #include <tenet/avro/detail/writer.h>
 
 #include "avro/codec/utf8.h"
@@ -33,6 +34,24 @@ const char* Input::fail(Flaw why, const char* at, int64_t number) {
   depth_left = no_depth;
   values_left = -1;
   return end;
+}
+
+// Copying a constant number of bytes and then cutting them saves the branches on the length, which
+// are mispredicted. The numbers are the first two capacities of libstdc++'s strings.
+[[gnu::flatten]] Reader read_string(Reader in, std::string& text) {
+  constexpr size_t narrow = 15;
+  constexpr size_t wide = 30;
+  const std::string_view bytes = in.read_sized();
+  const size_t readable = bytes.size() + in.left();
+  text.clear();
+  if (text.capacity() >= wide && bytes.size() <= wide && readable >= wide) {
+    text.append(bytes.data(), wide).erase(bytes.size());
+  } else if (bytes.size() <= narrow && readable >= narrow) {
+    text.append(bytes.data(), narrow).erase(bytes.size());
+  } else {
+    text.append(bytes);
+  }
+  return in;
 }
 
 char* Output::flush(const char* at) {

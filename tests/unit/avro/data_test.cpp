@@ -93,6 +93,8 @@ TEST(AvroData, BadBytesAreErrorsThatNameTheField) {
   expect_refused(enumeration("E", "'A'"), "\1", "'f': the enum has no symbol -1");
   expect_refused(array_of("'int'"), huge, "'f': the data ends too soon for a count");
   expect_refused(array_of("'null'"), huge, "'f': too many values");
+  expect_refused(array_of("'null'"), from_hex("80 80 80 01 02") + std::string(1 << 20, 0),
+                 "too many values");
   expect_refused(array_of(record("Empty")),
                  list_of(50, [](auto) { return std::string("\x80\x80\x40"); }), "too many values");
   expect_refused(array_of(map_of(sensor2)), from_hex("04 00 02 02 6b 02 53 80"),

@@ -206,7 +206,7 @@ TEST(Structs, TravelAsSingleObjectsAndInFiles) {
 
 template <class Work>
 size_t steady_allocations(Work work) {
-  for (int i = 0; i < 3; ++i) work();
+  for (int i = 0; i < 30; ++i) work();
   const size_t before = allocations;
   for (int i = 0; i < 100; ++i) work();
   return allocations - before;
@@ -238,6 +238,33 @@ TEST(SteadyState, CodingAllocatesNothing) {
             }),
             0);
   EXPECT_GT(steady_allocations([&] { must(encode(record)); }), 0);
+}
+
+TEST(SteadyState, RecordsOfChangingShapeAllocateNothing) {
+  const std::string text(100, 't');
+  kinds::Everything full;
+  full.words.assign(20, text);
+  full.counts = {{text, 1}, {text + "2", 2}, {"z", 3}};
+  full.maybe = text;
+  full.either = fleet::Stop{text};
+  kinds::Everything bare;
+  bare.maybe.reset();
+  kinds::Tree tall;
+  tall.next.emplace().children.resize(3);
+  kinds::Tree flat;
+  const std::array bytes = {must(encode(full)), must(encode(tall)), must(encode(bare)),
+                            must(encode(flat))};
+  kinds::Everything record;
+  kinds::Tree tree;
+  EXPECT_EQ(steady_allocations([&] {
+              must(decode(bytes[0], record));
+              must(decode(bytes[1], tree));
+              EXPECT_TRUE(record == full && tree == tall);
+              must(decode(bytes[2], record));
+              must(decode(bytes[3], tree));
+              EXPECT_TRUE(record == bare && tree == flat);
+            }),
+            0);
 }
 
 TEST(SteadyState, RefillingAValueAllocatesNothing) {

@@ -86,6 +86,7 @@ struct Input {
   const char* begin;
   const char* end;
   int64_t values_left;
+  size_t empty_items_left = free_values;  // Not raised by the size, which compression inflates.
   int depth_left = max_value_depth;
   Flaw flaw = Flaw::none;
   // Set with the first flaw. The path to it is worked out afterwards, from the offset.
@@ -115,7 +116,7 @@ struct Reader {
   // Blames the value that starts here, or the one just read.
   TENET_AVRO_INLINE void fail_next(Flaw why) { at = input->fail(why, at); }
   TENET_AVRO_INLINE void fail_last(Flaw why, int64_t number) {
-    at = input->fail(why, at - 1, number);
+    at = input->fail(why, at == input->begin ? at : at - 1, number);
   }
 
   TENET_AVRO_INLINE static int64_t unzigzag(uint64_t bits) {
@@ -211,7 +212,8 @@ struct Reader {
     const size_t count = (bits >> 1) + (bits & 1);
     if ((bits & 1) != 0) [[unlikely]]
       small_varint();  // A negative count precedes a size.
-    if (count <= (items_take_bytes ? left() : free_values)) [[likely]] {
+    if (count <= (items_take_bytes ? left() : input->empty_items_left)) [[likely]] {
+      if (!items_take_bytes) input->empty_items_left -= count;
       return spend(count) ? count : 0;
     }
     fail_last(items_take_bytes ? Flaw::bad_count : Flaw::too_many_values, unzigzag(bits));

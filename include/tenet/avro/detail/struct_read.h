@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <tenet/avro/detail/move.h>
+#include <tenet/avro/detail/spares.h>
 #include <tenet/avro/detail/struct_traits.h>
 
 namespace tenet::avro::detail {
@@ -25,22 +26,37 @@ TENET_AVRO_INLINE inline void read_by(Reader& in, [[maybe_unused]] How move, T& 
   }
 }
 
-TENET_AVRO_INLINE inline void assign(std::string& to, std::string_view text) {
-  if (text.size() > short_bytes) {
-    to.assign(text);
-    return;
-  }
-  if (text.size() < to.size()) {
-    to.erase(text.size());
-  } else if (text.size() > to.size()) {
-    to.append(text.data(), text.size() - to.size());
-  }
-  copy_short(to.data(), text.data(), text.size());
+Reader read_string(Reader in, std::string& text);
+
+template <class T>
+TENET_AVRO_INLINE inline T& filled(std::optional<T>& holder) {
+  if (!holder)
+    revive<T>([&](auto&&... spare) { holder.emplace(std::forward<decltype(spare)>(spare)...); });
+  return *holder;
+}
+
+template <class T, bool nullable>
+T& filled(BasicBox<T, nullable>& box) {
+  if (!box)
+    revive<BasicBox<T, nullable>>(
+        [&](auto&&... spare) { ((box = std::forward<decltype(spare)>(spare)), ...); });
+  return box ? *box : box.emplace();
 }
 
 template <class T>
-TENET_AVRO_INLINE inline auto& filled(T& holder) {
-  return holder ? *holder : holder.emplace();
+TENET_AVRO_INLINE inline void make_null(std::optional<T>& holder) {
+  if constexpr (std::is_scalar_v<T>) {
+    holder = std::optional<T>();  // Unlike `reset`, without a branch.
+  } else if (holder) {
+    retire(*holder);
+    holder.reset();
+  }
+}
+
+template <class T>
+void make_null(OptionalBox<T>& box) {
+  if (box) retire(box);
+  box.reset();
 }
 
 template <class T, auto... pointers, class... Orders>
@@ -69,57 +85,76 @@ Reader read_items(Reader in, How move, std::vector<Item>& items, bool items_take
       for (Item item{}; size < end; items[size++] = item) read_by<Order>(in, move, item);
     } else {
       for (; size < end && !in.failed(); ++size) {
-        if (items.begin() + static_cast<ptrdiff_t>(size) == items.end()) [[unlikely]]
-          items.emplace_back();
+        if (size == items.size()) {
+          revive<Item>([&](auto&&... spare) {
+            items.emplace_back(std::forward<decltype(spare)>(spare)...);
+          });
+        }
         read_by<Order>(in, move, items[size]);
       }
     }
   }
-  items.erase(items.begin() + static_cast<ptrdiff_t>(size), items.end());
+  if constexpr (std::is_trivially_destructible_v<Item>) {
+    items.resize(size);
+  } else {
+    for (; items.size() > size; items.pop_back()) retire(items.back());
+  }
   in.leave();
   return in;
 }
 
 template <class Item>
-[[gnu::noinline]] Item& reuse_entry(Map<Item>& map, typename Map<Item>::iterator& unused,
-                                    Map<Item>& spare, std::string_view key) {
-  while (unused != map.end()) spare.insert(spare.end(), map.extract(unused++));
-  const auto place = map.lower_bound(key);
-  if (place != map.end() && place->first == key) return place->second;
-  if (spare.empty()) return map.try_emplace(place, std::string(key))->second;
-  const auto same_key = spare.find(key);
-  auto node = spare.extract(same_key == spare.end() ? spare.begin() : same_key);
-  node.key() = key;
-  return map.insert(place, std::move(node))->second;
+void retire_entries(Map<Item>& map, typename Map<Item>::iterator& first) {
+  while (first != map.end()) {
+    auto node = map.extract(first++);
+    retire(node);
+  }
+}
+
+template <class Item>
+[[gnu::noinline]] Item& add_entry(Map<Item>& map, std::string_view key) {
+  using Entry = typename Map<Item>::node_type;
+  Entry entry;
+  revive<Entry>([&](auto&&... spare) { ((entry = std::forward<decltype(spare)>(spare)), ...); });
+  if (!entry) return map.try_emplace(map.end(), std::string(key))->second;
+  entry.key() = key;
+  return map.insert(map.end(), std::move(entry))->second;
 }
 
 // Entries stay in place for as long as the keys are those of last time, in order.
 template <class Order, class How, class Item>
 Reader read_items(Reader in, How move, Map<Item>& map, bool /*items_take_bytes*/) {
   if (!in.enter()) return in;
-  Map<Item> spare;
   auto unused = map.begin();
   while (size_t count = in.read_count(true)) {
     for (; count > 0 && !in.failed(); --count) {
       const std::string_view key = in.read_sized();
       const bool in_place = unused != map.end() && unused->first == key;
-      read_by<Order>(in, move,
-                     in_place ? (unused++)->second : reuse_entry(map, unused, spare, key));
+      if (!in_place) retire_entries(map, unused);
+      read_by<Order>(in, move, in_place ? (unused++)->second : add_entry(map, key));
     }
   }
-  if (unused != map.end()) map.erase(unused, map.end());
+  retire_entries(map, unused);
   in.leave();
   return in;
 }
 
 template <size_t branch, class T>
 TENET_AVRO_INLINE inline auto& filled_branch(T& value) {
-  return value.index() == branch ? *std::get_if<branch>(&value) : value.template emplace<branch>();
+  if (value.index() != branch) {
+    revive<std::variant_alternative_t<branch, T>>([&](auto&&... spare) {
+      value.template emplace<branch>(std::forward<decltype(spare)>(spare)...);
+    });
+  }
+  return *std::get_if<branch>(&value);
 }
 
 template <class Order, class How, class T, size_t... branches>
 Reader read_variant(Reader in, How move, size_t held, T& value,
                     std::index_sequence<branches...> /*all*/) {
+  if (const size_t old = value.index(); old != held) {
+    (void)((old == branches && (retire(*std::get_if<branches>(&value)), true)) || ...);
+  }
   (void)((held == branches &&
           (read_by<Part<Order, branches>>(in, move, filled_branch<branches>(value)), true)) ||
          ...);
@@ -132,7 +167,11 @@ TENET_AVRO_INLINE inline void read_branch(Reader& in, How move, size_t branch, T
     in = read_variant<Order>(in, move, branch, value,
                              std::make_index_sequence<std::variant_size_v<T>>());
   } else if (branch == null_branch<Order>) {
-    value.reset();
+    make_null(value);
+  } else if constexpr (std::is_scalar_v<typename T::value_type>) {
+    typename T::value_type scalar{};
+    read_by<Plain>(in, move, scalar);
+    value = T(scalar);
   } else {
     read_by<Part<Order>>(in, move, filled(value));
   }
@@ -141,7 +180,7 @@ TENET_AVRO_INLINE inline void read_branch(Reader& in, How move, size_t branch, T
 template <class T>
 TENET_AVRO_INLINE inline void read_scalar(Reader& in, T& value) {
   if constexpr (std::is_same_v<T, std::string>) {
-    assign(value, in.read_sized());
+    in = read_string(in, value);
   } else if constexpr (std::is_same_v<T, Bytes>) {
     const std::string_view bytes = in.read_sized();
     const auto* first = reinterpret_cast<const uint8_t*>(bytes.data());
