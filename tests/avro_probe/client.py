@@ -34,7 +34,7 @@ class Probe:
         self._process.stdin.flush()
         status, output = self._receive(), self._receive()
         if status != b"ok":
-            raise ProbeError(output.decode())
+            raise ProbeError(output.decode(errors="replace"))
         return output
 
     def use(self, writer, reader=None):
