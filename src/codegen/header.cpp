@@ -119,6 +119,7 @@ class HeaderPrinter {
     // Headers with the same text but other namespaces may meet in one program.
     const Md5 digest = md5({text, spelling_.name_of(*own[0]).qualified()});
     const std::string source =
+        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
         fmt::format("source_{:016x}", avro::detail::load<uint64_t>(bytes_of(digest).data()));
     enter("tenet::avro");
     add("\ninline constexpr ::std::string_view {}(\n    {},\n    {});\n", source,

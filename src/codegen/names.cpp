@@ -96,8 +96,9 @@ void name_scope(const Scope& scope, std::vector<Scope>& pending,
   const std::vector<std::string> identifiers = identifiers_for(names, std::move(taken));
   auto identifier = identifiers.begin();
   for (auto& [name, entries] : inner) {
+    const std::string_view separator = scope.space.empty() ? "" : "::";
     pending.push_back(
-        {scope.space + (scope.space.empty() ? "" : "::") + *identifier++, std::move(entries)});
+        {fmt::format("{}{}{}", scope.space, separator, *identifier++), std::move(entries)});
   }
   for (const auto& [name, full] : types) result[std::string(full)] = {scope.space, *identifier++};
 }

@@ -70,6 +70,7 @@ class CellReader {
   static uintptr_t address(const char* byte) { return reinterpret_cast<uintptr_t>(byte); }
 
   [[nodiscard]] uint64_t place_of(std::string_view text) const {
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
     return Cell::place(address(text.data()) - origin_, text.size());
   }
 
@@ -92,7 +93,8 @@ class CellReader {
 
   TENET_AVRO_INLINE void fill_default(Reader& in, const Move& move, size_t slot) {
     // Most defaults are null, false, zero or empty, in a first branch if any: all the same cell.
-    if (move.default_bytes == std::string_view("", 1) && move.reader->branch(0).type <= Type::map)
+    if (move.default_bytes.size() == 1 && move.default_bytes[0] == 0 &&
+        move.reader->branch(0).type <= Type::map)
       return put(slot, 0, 0);
     const uintptr_t origin = std::exchange(origin_, default_origin_);
     read_default(in, move, [&](Reader& from) TENET_AVRO_INLINE { read(from, move.reader, slot); });

@@ -123,10 +123,12 @@ struct Compressor::Engines {
     constexpr size_t best_ratio = 22;
     const size_t body = stored.size() - std::min(stored.size(), crc_bytes);
     size_t size = 0;
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
     if (!snappy::GetUncompressedLength(stored.data(), body, &size) || size / best_ratio > body) {
       return damaged("it is not snappy data");
     }
     if (size > max_bytes) return too_large(max_bytes);
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
     if (!snappy::RawUncompress(stored.data(), body, room_for(size)))
       return damaged("it is not snappy data");
     const std::string_view block(buffer.data(), size);

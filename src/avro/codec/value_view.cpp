@@ -186,6 +186,7 @@ Result<Duration> ValueView::get_duration() const {
   if (held() == nullptr || held()->node->logical.kind != Logical::duration)
     return mismatch("a duration");
   return std::bit_cast<Duration>(
+      // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
       detail::load<std::array<char, sizeof(Duration)>>(storage().text_of(cell()).data()));
 }
 

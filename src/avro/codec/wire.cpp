@@ -45,8 +45,10 @@ const char* Input::fail(Flaw why, const char* at, int64_t number) {
   const size_t readable = bytes.size() + in.left();
   text.clear();
   if (text.capacity() >= wide && bytes.size() <= wide && readable >= wide) {
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
     text.append(bytes.data(), wide).erase(bytes.size());
   } else if (bytes.size() <= narrow && readable >= narrow) {
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
     text.append(bytes.data(), narrow).erase(bytes.size());
   } else {
     text.append(bytes);

@@ -96,7 +96,8 @@ TEST(AvroData, BadBytesAreErrorsThatNameTheField) {
   expect_refused(array_of("'null'"), from_hex("80 80 80 01 02") + std::string(1 << 20, 0),
                  "too many values");
   expect_refused(array_of(record("Empty")),
-                 list_of(50, [](auto) { return std::string("\x80\x80\x40"); }), "too many values");
+                 list_of(50, [](const auto&) { return std::string("\x80\x80\x40"); }),
+                 "too many values");
   expect_refused(array_of(map_of(sensor2)), from_hex("04 00 02 02 6b 02 53 80"),
                  "'f[1][\"k\"].floor': the data ends");
   expect_refused("['null','Outer']", std::string(100'000, '\2'), "nest more than 1000 deep");

@@ -86,6 +86,7 @@ TENET_AVRO_INLINE inline void read_default(Reader& in, const Move& move, Read re
   Input& input = *in.input;
   const std::string_view bytes = move.default_bytes;
   const char* const end = std::exchange(input.end, bytes.data() + bytes.size());
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
   Reader from{bytes.data(), &input};
   read(from);
   input.end = end;

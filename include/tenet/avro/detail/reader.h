@@ -221,7 +221,8 @@ struct Reader {
   }
 
   TENET_AVRO_INLINE bool spend(size_t values) {
-    if ((input->values_left -= static_cast<int64_t>(values)) >= 0) [[likely]]
+    input->values_left -= static_cast<int64_t>(values);
+    if (input->values_left >= 0) [[likely]]
       return true;
     fail_last(Flaw::too_many_values, 0);
     return false;

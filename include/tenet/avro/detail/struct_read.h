@@ -199,6 +199,7 @@ TENET_AVRO_INLINE inline void read_scalar(Reader& in, T& value) {
     value = time_of<T>(is_int_time<T> ? in.read_int() : in.read_long());
   } else if constexpr (form<T> == Form::fixed) {
     const std::string_view bytes = in.read_fixed(fixed_size<T>);
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
     if (!bytes.empty()) std::memcpy(static_cast<void*>(&value), bytes.data(), fixed_size<T>);
   } else if constexpr (form<T> == Form::decimal) {
     read_scalar(in, value.unscaled);
