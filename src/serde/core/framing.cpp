@@ -16,7 +16,7 @@ Result<std::string> frame_for(const RegisteredSchema& schema, Framing framing) {
 
 bool take_guid(std::string_view& bytes, WireId& id) {
   if (bytes.size() < sizeof(Guid)) return false;
-  id = {word_at<uint64_t>(bytes.data()), word_at<uint64_t>(bytes.data() + 8), 1};
+  id = {word_at<uint64_t>(&bytes[0]), word_at<uint64_t>(&bytes[8]), 1};
   bytes.remove_prefix(sizeof(Guid));
   return true;
 }

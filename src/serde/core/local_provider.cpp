@@ -3,6 +3,7 @@
 #include <cctype>
 #include <fstream>
 #include <mutex>
+#include <ranges>
 
 #include <tenet/serde/provider.h>
 
@@ -151,8 +152,8 @@ class LocalProvider final : public SchemaProvider {
     if (found == subjects_.end()) {
       return fail(Code::subject_not_found, "Subject '{}' not found.", excerpt(subject));
     }
-    for (auto version = found->second.rbegin(); version != found->second.rend(); ++version) {
-      if (fits(version->second)) return version->second;
+    for (const auto& [version, schema] : std::views::reverse(found->second)) {
+      if (fits(schema)) return schema;
     }
     return fail(Code::schema_not_found, "Schema not found");
   }

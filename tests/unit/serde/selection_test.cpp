@@ -336,6 +336,7 @@ TEST_F(Serdes, AMissIsNotKeptAndAFullCacheStillAnswers) {
   EXPECT_TRUE(deserializer.deserialize({"t", with_id(1, "02")}, out));
 
   std::vector<RegisteredSchema> many;
+  many.reserve(1500);
   for (int32_t n = 0; n < 1500; ++n) {
     many.push_back({std::to_string(n) + "-value", 1, n, {}, avro_schema(R"("int")")});
   }
