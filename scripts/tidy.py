@@ -43,7 +43,9 @@ def check(entry: dict[str, str], inputs: dict[str, list[Path]], build: Path, set
     stamp = PASSED / digest.hexdigest()
     if stamp.exists():
         return True
-    flags = ["--quiet", "--extra-arg=-Wno-unknown-warning-option"]
+    # GCC judges warnings. Clang knows other ones, and finds deprecated calls inside libstdc++.
+    unwanted = ["unknown-warning-option", "deprecated-declarations"]
+    flags = ["--quiet", *(f"--extra-arg=-Wno-{warning}" for warning in unwanted)]
     run = subprocess.run(
         [CLANG_TIDY, "-p", build, *flags, entry["file"]], capture_output=True, text=True
     )

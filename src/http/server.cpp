@@ -27,6 +27,7 @@ class LoopServer final : public Server {
         loops_(make_loops(options_)),
         acceptor_(loops_[0]->executor()),
         pause_(loops_[0]->executor()) {}
+  // NOLINTNEXTLINE(bugprone-exception-escape): only a lack of memory can throw here.
   ~LoopServer() override { stop({}); }
 
   Status take_port() {
@@ -36,7 +37,7 @@ class LoopServer final : public Server {
     // For `localhost`, clients that know only IPv4 are still the more common.
     const auto v4 = std::ranges::find_if(
         found, [](const auto& entry) { return entry.endpoint().address().is_v4(); });
-    const tcp::endpoint wanted = *(v4 != found.end() ? v4 : found.begin());
+    const tcp::endpoint wanted = (v4 != found.end() ? v4 : found.begin())->endpoint();
     if (!wanted.address().is_loopback() && !options_.beyond_loopback) {
       return fail(Code::forbidden, "{} is not a loopback address", options_.host);
     }

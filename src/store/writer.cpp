@@ -94,7 +94,7 @@ void Writer::commit_some(Writes& pending) {
 
   batch.ids_issued = working.schemas.size();
   const Status committed = batch.records.empty() ? Status() : commit(batch, std::move(working));
-  for (auto& [write, status] : decided) write->finish(committed ? std::move(status) : committed);
+  for (auto& [write, status] : decided) write->finish(committed ? status : committed);
   for (const auto& write : undecided) write->rehearse_again();
 }
 

@@ -54,7 +54,7 @@ Command random_command(std::mt19937& random) {
   const SubjectName subject(fmt::format("{}s{}", context, pick(3)));
   const Removal removal = pick(2) == 0 ? Removal::soft : Removal::permanent;
   const int number = 1 + pick(4);
-  const auto ignoring_reply = [](auto command) -> Command {
+  const auto ignoring_reply = [](const auto& command) -> Command {
     return [=](Transaction& txn) { return command(txn).map([](auto&&...) {}); };
   };
   switch (pick(10)) {

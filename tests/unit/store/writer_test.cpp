@@ -110,7 +110,7 @@ TEST_F(WriterTest, NothingIsVisibleOrAnsweredBeforeTheCommit) {
 }
 
 TEST_F(WriterTest, WritesThatGatherShareOneCommit) {
-  auto first = occupy_writer();
+  occupy_writer();
   std::array others = {submit("a", R"("int")"), submit("b", R"("long")"), submit("c", R"("int")")};
   log_.end_append();
   log_.await_append();
@@ -121,7 +121,7 @@ TEST_F(WriterTest, WritesThatGatherShareOneCommit) {
 }
 
 TEST_F(WriterTest, ARepeatFailsWithTheWriteThatItRestsOn) {
-  auto first = occupy_writer();
+  occupy_writer();
   auto original = submit("a", R"("int")");
   auto repeat = submit("a", R"("int")");
   log_.end_append();
@@ -147,7 +147,7 @@ TEST_F(WriterTest, AnUnknownOutcomeStopsAllWrites) {
 
 // Each was rehearsed on an empty subject, where any schema is welcome.
 TEST_F(WriterTest, AWriteIsCheckedAgainstWhatOvertookIt) {
-  auto first = occupy_writer();
+  occupy_writer();
   auto winner = submit("a", R"("int")");
   auto incompatible = submit("a", R"("string")");
   auto compatible = submit("a", R"("long")");
