@@ -47,9 +47,7 @@ def consume(topic: str, count: int) -> None:
 def produce(schema: str, topic: str) -> None:
     serialize = AvroSerializer(_registry(), schema)
     context = SerializationContext(topic, MessageField.VALUE)
-    producer = Producer(
-        _kafka() | {"enable.idempotence": "true", "delivery.report.only.error": "true"}
-    )
+    producer = Producer(_kafka() | {"enable.idempotence": True, "delivery.report.only.error": True})
     for line in sys.stdin:
         producer.produce(topic, serialize(json.loads(line), context))
     producer.flush()

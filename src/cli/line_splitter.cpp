@@ -91,6 +91,7 @@ std::string_view LineSplitter::take_header(std::string_view& block) const {
   if (!headers_pattern_) {
     end = std::min(end, block.find(headers_separator_));
     next = std::min(next, end + 1);
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): `match` gives the size.
   } else if (regexec(headers_pattern_.get(), block.data(), 1, &match, REG_STARTEND) == 0 &&
              match.rm_eo > 0) {
     end = match.rm_so;
