@@ -122,7 +122,7 @@ std::vector<std::string> identifiers_for(std::span<const std::string> names,
   for (size_t i = 0; i < names.size(); ++i) {
     if (!identifiers[i].empty()) continue;
     std::string name = spelled(names[i]);
-    while (!is_usable(name) || !taken.insert(name).second) name = spelled(name + '_');
+    while (!is_usable(name) || !taken.insert(name).second) name = spelled(name.append("_"));
     identifiers[i] = std::move(name);
   }
   return identifiers;
