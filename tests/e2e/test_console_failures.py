@@ -84,20 +84,20 @@ def test_unreachable_broker_is_named(command, dead_address):
     assert len(result.stderr.splitlines()) == 1
 
 
-def test_broker_that_dies_is_a_failure_for_both_sides(cluster, tmp_path):
+def test_broker_that_dies_is_a_failure_for_both_sides(cluster, topic, tmp_path):
     with Broker(tmp_path) as own:
         at = ("--bootstrap-server", own.address, "--connect-timeout-ms", "2000")
-        printed(cluster.run("topic", "create", "t", *at[:2]))
+        printed(cluster.run("topic", "create", topic, *at[:2]))
         produce = (
             "produce",
             "--topic",
-            "t",
+            topic,
             *at,
             *flags({"value.schema": TEXT}),
             "--producer-property",
             "delivery.timeout.ms=4000",
         )
-        consume = ("consume", "--topic", "t", *at, "--from-beginning", "--group", "g")
+        consume = ("consume", "--topic", topic, *at, "--from-beginning", "--group", "g")
         with running(cluster, *produce) as producer, running(cluster, *consume) as consumer:
             print('"a"', file=producer.stdin, flush=True)
             assert consumer.stdout.readline() == '"a"\n'
