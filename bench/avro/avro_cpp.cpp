@@ -23,7 +23,9 @@ class Stream : public avro::InputStream, public avro::OutputStream {
     used = size_;
     return *size != 0;
   }
-  bool next(const uint8_t** data, size_t* size) override { return next(const_cast<uint8_t**>(data), size); }
+  bool next(const uint8_t** data, size_t* size) override {
+    return next(const_cast<uint8_t**>(data), size);
+  }
   void backup(size_t size) override { used -= size; }
   void skip(size_t size) override { used += size; }
   void flush() override {}
@@ -77,7 +79,8 @@ void add(Passes& passes, const std::string& name, const std::string& kind, T rec
 
 avro::GenericDatum datum_for(const std::string& name) {
   static std::vector<avro::ValidSchema> schemas;  // A datum does not keep named types alive.
-  return avro::GenericDatum(schemas.emplace_back(avro::compileJsonSchemaFromString(read_file(name + ".avsc"))));
+  return avro::GenericDatum(
+      schemas.emplace_back(avro::compileJsonSchemaFromString(read_file(name + ".avsc"))));
 }
 
 }  // namespace
@@ -85,7 +88,7 @@ avro::GenericDatum datum_for(const std::string& name) {
 
 int main() {
   bench::Passes passes;
-#define ADD(name, Type) \
+#define ADD(name, Type)                        \
   bench::add(passes, name, "-struct", Type()); \
   bench::add(passes, name, "", bench::datum_for(name));
   WORKLOADS(ADD)

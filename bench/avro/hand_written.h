@@ -14,18 +14,27 @@ concept Is = std::same_as<std::remove_const_t<T>, Record>;
 
 void fields(auto& io, Is<small::Line> auto& r) { io(r.sku, r.quantity, r.price); }
 void fields(auto& io, Is<small::Order> auto& r) {
-  io(r.id, r.customer, r.email, r.created_time, r.status, r.total, r.gift, r.lines, r.address, r.coupon);
+  io(r.id, r.customer, r.email, r.created_time, r.status, r.total, r.gift, r.lines, r.address,
+     r.coupon);
 }
 void fields(auto& io, Is<wide::Row> auto& r) {
-  io(r.c0, r.c1, r.c2, r.c3, r.c4, r.c5, r.c6, r.c7, r.c8, r.c9, r.c10, r.c11, r.c12, r.c13, r.c14, r.c15, r.c16, r.c17, r.c18, r.c19, r.c20, r.c21, r.c22, r.c23, r.c24, r.c25, r.c26, r.c27, r.c28, r.c29, r.c30, r.c31, r.c32, r.c33, r.c34, r.c35, r.c36, r.c37, r.c38, r.c39, r.c40, r.c41, r.c42, r.c43, r.c44, r.c45, r.c46, r.c47, r.c48, r.c49, r.c50, r.c51, r.c52, r.c53, r.c54, r.c55, r.c56, r.c57, r.c58, r.c59, r.c60, r.c61, r.c62, r.c63, r.c64, r.c65, r.c66, r.c67, r.c68, r.c69, r.c70, r.c71, r.c72, r.c73, r.c74, r.c75, r.c76, r.c77, r.c78, r.c79);
+  io(r.c0, r.c1, r.c2, r.c3, r.c4, r.c5, r.c6, r.c7, r.c8, r.c9, r.c10, r.c11, r.c12, r.c13, r.c14,
+     r.c15, r.c16, r.c17, r.c18, r.c19, r.c20, r.c21, r.c22, r.c23, r.c24, r.c25, r.c26, r.c27,
+     r.c28, r.c29, r.c30, r.c31, r.c32, r.c33, r.c34, r.c35, r.c36, r.c37, r.c38, r.c39, r.c40,
+     r.c41, r.c42, r.c43, r.c44, r.c45, r.c46, r.c47, r.c48, r.c49, r.c50, r.c51, r.c52, r.c53,
+     r.c54, r.c55, r.c56, r.c57, r.c58, r.c59, r.c60, r.c61, r.c62, r.c63, r.c64, r.c65, r.c66,
+     r.c67, r.c68, r.c69, r.c70, r.c71, r.c72, r.c73, r.c74, r.c75, r.c76, r.c77, r.c78, r.c79);
 }
 void fields(auto& io, Is<nested::Leaf> auto& r) { io(r.key, r.value); }
 template <class Level>
   requires requires(Level level) { level.inner; }
-void fields(auto& io, Level& r) { io(r.id, r.inner, r.label); }
+void fields(auto& io, Level& r) {
+  io(r.id, r.inner, r.label);
+}
 void fields(auto& io, Is<large::Event> auto& r) { io(r.event_time, r.name, r.level); }
 void fields(auto& io, Is<large::Batch> auto& r) {
-  io(r.id, r.many_readings, r.many_offsets, r.many_events, r.tags, r.long_log, r.long_image, r.comment);
+  io(r.id, r.many_readings, r.many_offsets, r.many_events, r.tags, r.long_log, r.long_image,
+     r.comment);
 }
 
 template <class T>
@@ -62,7 +71,8 @@ struct In {
   template <class T>
   void one(T& value) {
     if constexpr (Raw<T>) {
-      if (fitting(sizeof(T)) != 0) std::memcpy(&value, std::exchange(at, at + sizeof(T)), sizeof(T));
+      if (fitting(sizeof(T)) != 0)
+        std::memcpy(&value, std::exchange(at, at + sizeof(T)), sizeof(T));
     } else if constexpr (std::is_scalar_v<T>) {
       value = static_cast<T>(number());
     } else if constexpr (std::is_same_v<T, std::string>) {
@@ -97,7 +107,9 @@ struct Out {
     for (; bits >= 0x80; bits >>= 7) *at++ = static_cast<char>(bits | 0x80);
     *at++ = static_cast<char>(bits);
   }
-  void bytes(const void* data, size_t size) { std::memcpy(std::exchange(at, at + size), data, size); }
+  void bytes(const void* data, size_t size) {
+    std::memcpy(std::exchange(at, at + size), data, size);
+  }
 
   template <class T>
   void one(const T& value) {

@@ -41,7 +41,8 @@ struct Workload {
 };
 
 template <class T>
-void add_passes(Passes& passes, const Workload& workload, const std::string& kind, const avro::Schema& schema) {
+void add_passes(Passes& passes, const Workload& workload, const std::string& kind,
+                const avro::Schema& schema) {
   const auto deserializer = must(serde::AvroDeserializer::create(workload.setup, schema));
   const auto decoding = [&](const Messages& messages) {
     return [=, topic = workload.name, record = T()]() mutable {
@@ -56,9 +57,12 @@ void add_passes(Passes& passes, const Workload& workload, const std::string& kin
   std::vector<T> records;
   for (const std::string& message : workload.current) {
     must(deserializer.deserialize({workload.name, message}, records.emplace_back()));
-    require(must(avro::encode(records.back())) == message.substr(5), "a round trip of " + workload.name);
+    require(must(avro::encode(records.back())) == message.substr(5),
+            "a round trip of " + workload.name);
   }
-  passes[workload.name + " encode" + kind] = [records, serializer = workload.serializer, topic = workload.name, out = std::string()]() mutable {
+  passes[workload.name + " encode" + kind] = [records, serializer = workload.serializer,
+                                              topic = workload.name,
+                                              out = std::string()]() mutable {
     for (const T& record : records) {
       out.clear();
       if (!serializer.serialize(topic, record, out)) std::abort();
@@ -72,7 +76,9 @@ void add_hand_written(Passes& passes, const std::string& name) {
   std::vector<T> records;
   std::vector<char> buffer(1 << 20);
   for (const std::string& message : messages) {
-    require(hand::decode(message, records.emplace_back()) && hand::encode(records.back(), buffer) == message, "a hand-written round trip of " + name);
+    require(hand::decode(message, records.emplace_back()) &&
+                hand::encode(records.back(), buffer) == message,
+            "a hand-written round trip of " + name);
   }
   passes[name + " decode-hand"] = [messages, record = T()]() mutable {
     for (const std::string& message : messages) {

@@ -27,8 +27,8 @@ std::optional<StepId> part(const Plan& plan, const Step& step, uint32_t position
     if (position == step.count) return std::nullopt;
     return step.op == Op::record ? plan.fields(step)[position].step : plan.branches(step)[position];
   }
-  const bool has_next = step.op == Op::array || step.op == Op::map || step.op == Op::reader_branch ||
-                        step.fault == Fault::name_mismatch;
+  const bool has_next = step.op == Op::array || step.op == Op::map ||
+                        step.op == Op::reader_branch || step.fault == Fault::name_mismatch;
   return has_next && position == 0 ? std::optional(step.next) : std::nullopt;
 }
 
@@ -71,7 +71,8 @@ class Reporter {
         writer_(writer),
         reader_side_(options.reader_side()),
         writer_side_(options.writer_side()),
-        blamed_(steps_to_blame(plan)), seen_(plan.steps.size()) {}
+        blamed_(steps_to_blame(plan)),
+        seen_(plan.steps.size()) {}
 
   Incompatibilities run() && {
     enter(plan_.root, "");
@@ -106,7 +107,7 @@ class Reporter {
   }
 
   void inspect(StepId id) {
-const Step& step = plan_.steps[id];
+    const Step& step = plan_.steps[id];
     switch (step.op) {
       case Op::array: return enter(step.next, "/items");
       case Op::map: return enter(step.next, "/values");
@@ -136,7 +137,8 @@ const Step& step = plan_.steps[id];
   void enter_branches(const Step& writer_union) {
     const std::span<const StepId> branches = plan_.branches(writer_union);
     for (size_t i = 0; i < branches.size(); ++i) {
-      const bool matched = plan_.steps[branches[i]].op == Op::reader_branch && !blamed_[branches[i]];
+      const bool matched =
+          plan_.steps[branches[i]].op == Op::reader_branch && !blamed_[branches[i]];
       enter(branches[i], matched ? "" : fmt::format("/{}", i));
     }
   }
@@ -213,7 +215,8 @@ const Step& step = plan_.steps[id];
         return report_type_mismatch(to, from, "", "reads " + describe(to),
                                     "writes " + describe(from));
       case Fault::name_mismatch:
-        report("NAME_MISMATCH", "/name", fmt::format("reads {} with no alias to match", describe(to)),
+        report("NAME_MISMATCH", "/name",
+               fmt::format("reads {} with no alias to match", describe(to)),
                "writes " + describe(from), "expected: " + from.name);
         return enter(step.next, "");
       case Fault::fixed_size_mismatch:
@@ -238,7 +241,7 @@ const Step& step = plan_.steps[id];
   std::string_view reader_side_;
   std::string_view writer_side_;
   std::vector<bool> blamed_;
-std::vector<bool> seen_;
+  std::vector<bool> seen_;
   std::vector<Visit> pending_;
   std::string path_;
   Incompatibilities found_;

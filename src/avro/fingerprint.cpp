@@ -23,7 +23,8 @@ constexpr std::array<uint64_t, 256> crc_table = [] {
 template <size_t size>
 std::array<uint8_t, size> digest(const EVP_MD* algorithm, std::string_view text) {
   std::array<uint8_t, size> bytes;
-  TENET_ASSERT(EVP_Digest(text.data(), text.size(), bytes.data(), nullptr, algorithm, nullptr) == 1);
+  TENET_ASSERT(EVP_Digest(text.data(), text.size(), bytes.data(), nullptr, algorithm, nullptr) ==
+               1);
   return bytes;
 }
 
@@ -74,17 +75,21 @@ struct FormWriter {
 
 std::string parsing_canonical_form(const Schema& schema) {
   std::string form;
-  FormWriter{schema, json::Writer(form), std::vector<bool>(schema.nodes().size())}.write(schema.root());
+  FormWriter{schema, json::Writer(form), std::vector<bool>(schema.nodes().size())}.write(
+      schema.root());
   return form;
 }
 
 uint64_t crc64_fingerprint(std::string_view form) {
   uint64_t crc = crc_of_nothing;
-  for (const char byte : form) crc = (crc >> 8) ^ crc_table[(crc ^ static_cast<uint8_t>(byte)) & 0xFF];
+  for (const char byte : form)
+    crc = (crc >> 8) ^ crc_table[(crc ^ static_cast<uint8_t>(byte)) & 0xFF];
   return crc;
 }
 
-std::array<uint8_t, 16> md5_fingerprint(std::string_view form) { return digest<16>(EVP_md5(), form); }
+std::array<uint8_t, 16> md5_fingerprint(std::string_view form) {
+  return digest<16>(EVP_md5(), form);
+}
 
 std::array<uint8_t, 32> sha256_fingerprint(std::string_view form) {
   return digest<32>(EVP_sha256(), form);

@@ -55,8 +55,10 @@ std::optional<std::vector<Definition>> outline(const Schema& schema, References 
     if (node.type == Type::array || node.type == Type::map) {
       pending.push_back({node.element, depth + 1, outer});
     }
-    for (size_t i = node.branches.size(); i-- > 0;) pending.push_back({node.branches[i], depth + 1, outer});
-    for (size_t i = node.fields.size(); i-- > 0;) pending.push_back({node.fields[i].type, depth + 3, id});
+    for (size_t i = node.branches.size(); i-- > 0;)
+      pending.push_back({node.branches[i], depth + 1, outer});
+    for (size_t i = node.fields.size(); i-- > 0;)
+      pending.push_back({node.fields[i].type, depth + 3, id});
   }
   return definitions;
 }

@@ -12,7 +12,7 @@ enum class References { named, inlined };
 
 struct Definition {
   NodeId node;
-  size_t depth;  // Levels of JSON around it.
+  size_t depth;                 // Levels of JSON around it.
   std::optional<NodeId> outer;  // The record around it.
 };
 

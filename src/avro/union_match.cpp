@@ -23,9 +23,9 @@ std::optional<uint32_t> UnionMatcher::next(const Node& writer, const Node& reade
                                     [&](uint32_t at) { return branch_at(at).short_name(); });
   };
   const auto with_full_name = [&](const Node& like) -> std::optional<uint32_t> {
-const std::string& name = like.name;
-if (!budget_.spend(name.size() / 16)) return std::nullopt;
-const auto namesakes = with_short_name(like);
+    const std::string& name = like.name;
+    if (!budget_.spend(name.size() / 16)) return std::nullopt;
+    const auto namesakes = with_short_name(like);
     const auto found = std::ranges::lower_bound(
         namesakes, name, {}, [&](uint32_t at) -> const std::string& { return branch_at(at).name; });
     if (found == namesakes.end() || branch_at(*found).name != name) return std::nullopt;

@@ -65,7 +65,8 @@ inline bool take_id(std::string_view& bytes, WireId& id) {
 Payload schema_header(std::span<const Header> headers, Role role);
 
 // For a record that is not null. If it is false, `bad_frame` says why.
-[[gnu::always_inline]] inline bool unframe(const Received& record, Framing framing, Role role, Framed& out) {
+[[gnu::always_inline]] inline bool unframe(const Received& record, Framing framing, Role role,
+                                           Framed& out) {
   out.body = *record.payload;
   if (framing == Framing::bare) return take_number(out.body, out.writer);
   if (framing == Framing::header && !record.headers.empty()) {

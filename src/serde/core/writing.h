@@ -29,8 +29,9 @@ class Writing {
   // model must keep `type` from being reused. `encode(encoder, prefix, out)` appends the prefix and
   // the record, which lets it grow `out` once.
   template <class Describe, class Encode>
-  [[gnu::always_inline]] Result<Payload> write(std::string_view topic, const void* type, const Describe& describe,
-                        const Encode& encode, std::string& out, SchemaHeader* header) const {
+  [[gnu::always_inline]] Result<Payload> write(std::string_view topic, const void* type,
+                                               const Describe& describe, const Encode& encode,
+                                               std::string& out, SchemaHeader* header) const {
     const Options& options = catalog_.options();
     const bool in_header = options.framing == Framing::header;
     if (in_header && header == nullptr) [[unlikely]]

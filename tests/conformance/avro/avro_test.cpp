@@ -20,7 +20,9 @@ using test::read_file;
 const ParseOptions strict{.strict = true};
 
 void expect_stable_text(const Source& source) {
-  const auto reparse = [&](const std::string& text) { return must(parse({text, source.imports}, {})); };
+  const auto reparse = [&](const std::string& text) {
+    return must(parse({text, source.imports}, {}));
+  };
   const Schema schema = must(parse(source, strict));
   const std::string canonical = canonical_text(schema);
   const std::string normal = must(normalized_text(schema));
@@ -73,7 +75,9 @@ TEST(AvroConformance, ApacheSchemas) {
 TEST(AvroConformance, RealSchemas) {
   const std::filesystem::path folder = cases_folder() / "real-schemas";
   const json::Value manifest = must(json::parse(read_file(folder / "manifest.json")));
-  const auto text_of = [](const json::Value& object, std::string_view key) { return *object.find(key)->if_string(); };
+  const auto text_of = [](const json::Value& object, std::string_view key) {
+    return *object.find(key)->if_string();
+  };
   // For each subject's latest version: its references, dependencies first, and then its own text.
   std::map<std::string, std::vector<std::string>> closures;
   int count = 0;

@@ -60,7 +60,9 @@ inline std::string array_of(const std::string& type) {
   return "{'type':'array','items':" + type + "}";
 }
 
-inline std::string map_of(const std::string& type) { return "{'type':'map','values':" + type + "}"; }
+inline std::string map_of(const std::string& type) {
+  return "{'type':'map','values':" + type + "}";
+}
 
 inline std::string with_default(const std::string& type, const std::string& value) {
   return record("R", field("f", type, ",'default':" + value));
