@@ -60,7 +60,8 @@ def main() -> int:
     build = Path(sys.argv[1]).resolve()
     prefixes = tuple(str(ROOT / prefix) for prefix in sys.argv[2:]) or (str(ROOT),)
     commands = json.loads((build / "compile_commands.json").read_text())
-    entries = [entry for entry in commands if entry["file"].startswith(prefixes)]
+    written = [entry for entry in commands if not Path(entry["file"]).is_relative_to(build)]
+    entries = [entry for entry in written if entry["file"].startswith(prefixes)]
     inputs = project_inputs(build)
     setup = output_of(CLANG_TIDY, "--version") + (ROOT / ".clang-tidy").read_text()
     PASSED.mkdir(parents=True, exist_ok=True)
