@@ -47,9 +47,10 @@ Status prepare_layout(Database& database) {
                 "it has format version {}, and this release reads version {}; use a newer Tenet",
                 version, format_version);
   }
-  // A WAL of 32 MiB, not 4: a checkpoint then copies each often-written page far fewer times.
-  TENET_TRY(database.execute(
-      "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 8000; PRAGMA cache_size = -8000"));
+  // With a WAL of 8 MiB, not 4, a checkpoint copies each often-written page half as often.
+  TENET_TRY(
+      database.execute("PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 2000;"
+                       "PRAGMA cache_size = -8000; PRAGMA temp_store = MEMORY"));
   TENET_ASSIGN(const std::string journal, database.text("PRAGMA journal_mode = WAL"));
   if (journal != "wal") return fail(Code::store_failed, "its file system cannot hold a WAL");
   return is_new ? create(database) : Status();
