@@ -19,7 +19,7 @@ dependencies:
   - mimalloc=3
   - openssl=3.6
   - pcre2=10.47
-  - simdjson
+  - simdjson=4
   - snappy=1
   - spdlog=1.17
   - zlib=1

@@ -47,7 +47,9 @@ def consume(topic: str, count: int) -> None:
 def produce(schema: str, topic: str) -> None:
     serialize = AvroSerializer(_registry(), schema)
     context = SerializationContext(topic, MessageField.VALUE)
-    producer = Producer(_kafka() | {"enable.idempotence": True, "delivery.report.only.error": True})
+    # Nothing polls until the end, so the queue must hold every record.
+    own = {"enable.idempotence": True, "queue.buffering.max.messages": 10_000_000}
+    producer = Producer(_kafka() | own | {"delivery.report.only.error": True})
     for line in sys.stdin:
         producer.produce(topic, serialize(json.loads(line), context))
     producer.flush()
