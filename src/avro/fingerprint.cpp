@@ -1,8 +1,6 @@
 #include "avro/fingerprint.h"
 
-#include <openssl/evp.h>
-
-#include "base/failure.h"
+#include "base/digest.h"
 #include "json/writer.h"
 
 namespace tenet::avro {
@@ -19,14 +17,6 @@ constexpr std::array<uint64_t, 256> crc_table = [] {
   }
   return table;
 }();
-
-template <size_t size>
-std::array<uint8_t, size> digest(const EVP_MD* algorithm, std::string_view text) {
-  std::array<uint8_t, size> bytes;
-  TENET_ASSERT(EVP_Digest(text.data(), text.size(), bytes.data(), nullptr, algorithm, nullptr) ==
-               1);
-  return bytes;
-}
 
 struct FormWriter {
   const Schema& schema;
@@ -87,12 +77,8 @@ uint64_t crc64_fingerprint(std::string_view form) {
   return crc;
 }
 
-std::array<uint8_t, 16> md5_fingerprint(std::string_view form) {
-  return digest<16>(EVP_md5(), form);
-}
+std::array<uint8_t, 16> md5_fingerprint(std::string_view form) { return md5({form}); }
 
-std::array<uint8_t, 32> sha256_fingerprint(std::string_view form) {
-  return digest<32>(EVP_sha256(), form);
-}
+std::array<uint8_t, 32> sha256_fingerprint(std::string_view form) { return sha256({form}); }
 
 }  // namespace tenet::avro
