@@ -109,8 +109,10 @@ class SqliteLog final : public Log {
     bool may_be_stored = false;
     if (status) {
       status = commit_.run();
-      if (status) mark_.set(batch.ids_issued);
-      if (status) return {};
+      if (status) {
+        mark_.set(batch.ids_issued);
+        return {};
+      }
       // A commit counts only once its last frame is whole in the WAL, so a failed write cannot
       // have stored it. Any later failure, of the sync above all, may have.
       may_be_stored =
