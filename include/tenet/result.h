@@ -36,6 +36,8 @@ enum class Code : int {
   internal = 500,
   unavailable = 503,
 
+  credentials_refused = 40101,
+  access_denied = 40301,
   subject_not_found = 40401,
   version_not_found = 40402,
   schema_not_found = 40403,
@@ -46,6 +48,7 @@ enum class Code : int {
   config_not_found = 40408,
   mode_not_found = 40409,
   association_not_found = 40410,
+  not_found = 40490,  // A user, a topic, or anything else that Confluent has no code for.
 
   incompatible_schema = 40901,
   resource_already_associated = 40903,
@@ -53,6 +56,7 @@ enum class Code : int {
   subject_has_strong_association = 40905,
   no_live_version = 40907,
   association_frozen = 40908,
+  conflict = 40990,  // A name is taken, or the registry is not as the request expects.
 
   invalid_schema = 42201,
   invalid_version = 42202,
@@ -66,7 +70,11 @@ enum class Code : int {
   context_not_empty = 42211,
   invalid_association = 42212,
 
+  not_configured = 42290,  // The server was started without what the request needs.
   store_failed = 50001,
+  store_timed_out = 50002,
+  forwarding_failed = 50003,
+  no_primary = 50004,
 };
 
 constexpr int http_status(Code code) {
