@@ -1,1 +1,1 @@
-tenet_module(registry PUBLIC tenet_api tenet_schema)
+tenet_module(registry PUBLIC tenet_api tenet_explain tenet_schema)

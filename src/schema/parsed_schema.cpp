@@ -3,6 +3,7 @@
 #include "avro/avro.h"
 #include "jsonschema/jsonschema.h"
 #include "protobuf/protobuf.h"
+#include "schema/native.h"
 
 namespace tenet {
 namespace {
@@ -33,11 +34,11 @@ class Parsed final : public ParsedSchema {
     return each_format::formatted(schema_, format);
   }
   bool equivalent(const ParsedSchema& other) const override {
-    return each_format::same(schema_, schema_of(other));
+    return each_format::same(schema_, native<Schema>(other));
   }
   Result<Incompatibilities> can_read(const ParsedSchema& writer, const CheckOptions& options,
                                      Budget& budget) const override {
-    return check(schema_, schema_of(writer), options, budget);
+    return check(schema_, native<Schema>(writer), options, budget);
   }
   bool has_top_level_field(std::string_view name) const override {
     return each_format::has_field(schema_, name);
@@ -50,13 +51,9 @@ class Parsed final : public ParsedSchema {
   }
   size_t memory_bytes() const override { return each_format::bytes(schema_); }
 
- private:
-  static const Schema& schema_of(const ParsedSchema& other) {
-    const auto* same_format = dynamic_cast<const Parsed*>(&other);
-    TENET_ASSERT(same_format != nullptr);
-    return same_format->schema_;
-  }
+  [[nodiscard]] const Schema& schema() const { return schema_; }
 
+ private:
   Schema schema_;
 };
 
@@ -67,6 +64,16 @@ Result<std::shared_ptr<const ParsedSchema>> share(Result<Schema> parsed) {
 }
 
 }  // namespace
+
+template <class Schema>
+const Schema& native(const ParsedSchema& parsed) {
+  const auto* same_format = dynamic_cast<const Parsed<Schema>*>(&parsed);
+  TENET_ASSERT(same_format != nullptr);
+  return same_format->schema();
+}
+template const avro::Schema& native(const ParsedSchema&);
+template const jsonschema::Schema& native(const ParsedSchema&);
+template const protobuf::Schema& native(const ParsedSchema&);
 
 Result<std::shared_ptr<const ParsedSchema>> ParsedSchema::parse(Format format, const Source& source,
                                                                 const ParseOptions& options) {
