@@ -16,6 +16,7 @@ struct Refusal {
   const ParsedSchema& writer;
   CheckOptions options;
   bool both_directions = false;  // The level is FULL, so a fix must also hold the other way.
+  bool transitive = false;       // It must hold against every earlier version.
 
   [[nodiscard]] bool is_backward() const { return options.direction == Direction::backward; }
   [[nodiscard]] const ParsedSchema& newer() const { return is_backward() ? reader : writer; }
@@ -33,10 +34,11 @@ class Guide {
   virtual void advise(const Refusal& refusal, std::span<Problem> problems,
                       Budget& budget) const = 0;
 
-  // The text of the newer schema with whatever mechanical edits address these problems; nothing if
-  // there are none. It keeps the schema's references. The caller checks the result, and comes back
-  // with any problems that remain.
+  // `text`, which is the newer schema as its author wrote it, with whatever mechanical edits
+  // address these problems; nothing if there are none. It keeps its references. The caller checks
+  // the result, and comes back with any problems that remain.
   [[nodiscard]] virtual std::optional<std::string> correct(const Refusal& refusal,
+                                                           std::string_view text,
                                                            std::span<const Problem> problems,
                                                            Budget& budget) const = 0;
 
