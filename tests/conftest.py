@@ -19,6 +19,14 @@ def sqlite_server(folder, flags, env):
 STORES = {"sqlite": sqlite_server}
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_saved_login(tmp_path_factory):
+    """Keeps commands from what `tenet login` saved for the person who runs the tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+        yield
+
+
 @pytest.fixture(scope="session", params=STORES)
 def new_server(request, tmp_path_factory):
     def build(*flags, env=None):

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "cli/output.h"
+#include "cli/registry_options.h"
 #include "client/settings.h"
 
 namespace tenet::cli {
@@ -111,6 +112,16 @@ std::string shown_name(std::string_view name) {
   return "(a name that is not shown, as it may be part of a password)";
 }
 
+// What `tenet login` saved beside the registry in use, unless other brokers are named.
+Status add_saved_settings(Properties& properties, const Properties& registry) {
+  TENET_ASSIGN(SavedLogin saved, saved_login_for(registry));
+  std::string& brokers = properties["bootstrap.servers"];
+  const std::string saved_brokers = take(saved.kafka, "bootstrap.servers").value_or("");
+  if (brokers.empty()) brokers = saved_brokers.empty() ? default_brokers : saved_brokers;
+  if (brokers == saved_brokers) properties.merge(saved.kafka);
+  return {};
+}
+
 }  // namespace
 
 Result<Properties> from_java_names(Properties properties) {
@@ -153,10 +164,11 @@ Result<kafka::Settings> KafkaOptions::settings(Properties& registry) const {
     if (!registry.contains(name)) warn("Ignoring the unknown Kafka setting " + shown_name(name));
     return true;
   });
+  default_property(properties, "bootstrap.servers", "TENET_BOOTSTRAP_SERVER", "");
+  TENET_TRY(add_saved_settings(properties, registry));
   for (const auto& [name, value] : properties) {
     if (name.starts_with("sasl.")) registry.try_emplace(name, value);
   }
-  default_property(properties, "bootstrap.servers", "TENET_BOOTSTRAP_SERVER", default_brokers);
   properties.try_emplace("client.id", "tenet");
   return kafka::Settings{std::move(properties), kafka::milliseconds(timeout_ms_), warn};
 }

@@ -7,6 +7,8 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include "cli/printable.h"
+
 namespace tenet::cli {
 namespace {
 
@@ -52,12 +54,7 @@ bool output_is_closed() {
 
 // A message may quote a record, whose control codes must not steer the terminal.
 void print_error(std::string_view message) {
-  std::string line = "tenet: ";
-  for (const char c : message) {
-    const bool is_control = static_cast<uint8_t>(c) < ' ' && c != '\n' && c != '\t';
-    line += is_control ? fmt::format("\\x{:02x}", static_cast<int>(c)) : std::string(1, c);
-  }
-  std::fputs((line + '\n').c_str(), stderr);
+  std::fputs(("tenet: " + printable_lines(message) + '\n').c_str(), stderr);
 }
 
 void warn(std::string_view message) { print_error(fmt::format("warning: {}", message)); }

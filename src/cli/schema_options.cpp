@@ -10,9 +10,6 @@
 namespace tenet::cli {
 namespace {
 
-constexpr const char* url_property = "schema.registry.url";
-constexpr const char* default_url = "http://127.0.0.1:8081";
-
 template <class T>
 Status read_json(const client::PropertyReader& reader, const std::string& name, T& target) {
   const std::optional<std::string_view> text = reader.find(name);
@@ -25,14 +22,8 @@ Status read_json(const client::PropertyReader& reader, const std::string& name, 
 
 }  // namespace
 
-void add_url(Options& options, Properties& properties) {
-  add_property_alias(options, "url", "URL", properties, url_property,
-                     "The registry; also TENET_URL")
-      .shown_default = default_url;
-}
-
 Result<std::shared_ptr<serde::SchemaProvider>> open_registry(Properties& properties) {
-  default_property(properties, url_property, "TENET_URL", default_url);
+  TENET_TRY(complete_registry_properties(properties));
   return Client::create(properties).map(serde::registry_provider);
 }
 

@@ -3,14 +3,11 @@
 
 #include <tenet/serde/text.h>
 
-#include "cli/properties.h"
+#include "cli/registry_options.h"
 
 namespace tenet::cli {
 
-// `--url`. Declare it after other sources of `properties`, which it beats.
-void add_url(Options& options, Properties& properties);
-
-// The registry of `schema.registry.url`, or else of TENET_URL, or else the local one.
+// The registry of `properties`, once `complete_registry_properties` has filled them in.
 Result<std::shared_ptr<serde::SchemaProvider>> open_registry(Properties& properties);
 
 // "key." or "value."
