@@ -48,7 +48,7 @@ def _program(name: str) -> str:
     raise BrokerError(f"{name} is not on the PATH: run `scripts/setup kafka`")
 
 
-def _run(what: str, command: list[str]) -> None:
+def run_step(what: str, command: list[str]) -> None:
     result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     if result.returncode != 0:
         raise BrokerError(f"Could not {what}:\n{result.stdout}{result.stderr}")
@@ -66,7 +66,9 @@ def installation() -> Path:
             partial = folder.with_suffix(".partial")
             shutil.rmtree(partial, ignore_errors=True)
             maven = [_program("mvn"), "--batch-mode", "--quiet", "--strict-checksums"]
-            _run("fetch Kafka", [*maven, "-f", str(POM), COPY_JARS, f"-DoutputDirectory={partial}"])
+            run_step(
+                "fetch Kafka", [*maven, "-f", str(POM), COPY_JARS, f"-DoutputDirectory={partial}"]
+            )
             partial.rename(folder)
     return folder
 
@@ -145,7 +147,9 @@ class Broker:
         if not (self.folder / "data" / "meta.properties").exists():
             cluster = base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
             flags = [f"--cluster-id={cluster}", f"--config={config}", *self._format_flags]
-            _run("format Kafka's folder", self._java("kafka.tools.StorageTool", "format", *flags))
+            run_step(
+                "format Kafka's folder", self._java("kafka.tools.StorageTool", "format", *flags)
+            )
         with (self.folder / "kafka.log").open("ab") as log:
             self._process = subprocess.Popen(
                 self._java("kafka.Kafka", str(config)),

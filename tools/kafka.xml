@@ -11,6 +11,18 @@
       <artifactId>kafka_2.13</artifactId>
       <version>4.3.0</version>
     </dependency>
+    <!-- For kafka-acls, which needs none of Kafka Connect's jars. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-tools</artifactId>
+      <version>4.3.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
