@@ -15,10 +15,12 @@ dependencies:
   - libcurl=8
   - libprotobuf=7.35
   - librdkafka=2
+  - libsodium=1.0
   - libsqlite=3.54
   - mimalloc=3
   - openssl=3.6
   - pcre2=10.47
+  - poco=1.15
   - simdjson=4
   - snappy=1
   - spdlog=1.17
