@@ -120,6 +120,17 @@ Result<std::shared_ptr<const Candidate>> Facts::make_candidate(api::Attributes a
   return std::make_shared<const Candidate>(std::move(made));
 }
 
+std::string Facts::remark(std::string_view key,
+                          const std::function<Result<std::string>()>& compute) {
+  if (const auto cached = sources_.remarks.find(key)) return *cached;
+  lacks_remark_ = true;
+  if (!may_remark_ || effort_ != Effort::compute) return "";
+  // A failure would come again, so it too is kept.
+  std::string made = compute().value_or("");
+  sources_.remarks.insert(key, std::make_shared<const std::string>(made), made.size());
+  return made;
+}
+
 Result<Facts::Parsed> Facts::parsed(const Linked& schema) {
   const std::string key = schema.key();
   if (Parsed cached = sources_.parsed.find(key)) return cached;

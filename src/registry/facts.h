@@ -60,6 +60,7 @@ struct FactSources {
   Limits limits;
   Lru<Candidate> candidates;
   Lru<ParsedSchema> parsed;
+  Lru<std::string> remarks{4 << 20};
 };
 
 class Facts {
@@ -99,6 +100,12 @@ class Facts {
     return &*fact;
   }
 
+  // The explanation that ends an error's message. A reply can do without it, so unless it is cached
+  // it is empty, and computed only if the run is repeated after `allow_remarks`.
+  std::string remark(std::string_view key, const std::function<Result<std::string>()>& compute);
+  [[nodiscard]] bool lacks_remark() const { return lacks_remark_ && !may_remark_; }
+  void allow_remarks() { may_remark_ = true; }
+
   // Only for use inside `compute`.
   Result<Parsed> parsed(const Linked& schema);
   Budget& budget() { return budget_; }
@@ -114,6 +121,8 @@ class Facts {
 
   FactSources& sources_;
   Effort effort_ = Effort::glance;
+  bool may_remark_ = false;
+  bool lacks_remark_ = false;
   Budget budget_;
   std::unordered_map<std::string, std::shared_ptr<const void>> known_;
   std::vector<std::shared_ptr<const Candidate>> borrowed_;

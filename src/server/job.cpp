@@ -76,10 +76,21 @@ Job::Decision Job::rehearse() {
 
 // A refusal or a repeat rests on committed state alone, so it need not visit the writer.
 void Job::conclude(const Decision& decision) {
+  if (!decision && explain_later(decision.error())) return;
   if (!decision) return finish(Failure(decision.error()));
   if (decision->empty()) return finish({});
   lane_ = call_.subject(*node_.writer.published().current());
   node_.writer.submit(shared_from_this());
+}
+
+// False if the error is to be given now, as it is.
+bool Job::explain_later(const Error& error) {
+  if (!facts_.lacks_remark()) return false;
+  return node_.explainers.try_run([job = shared_from_this(), error](bool in_time) {
+    if (!in_time) return job->finish(Failure(error));
+    job->facts_.allow_remarks();
+    job->conclude(job->rehearse());
+  });
 }
 
 Job::Decision Job::decide(const registry::State& state) {

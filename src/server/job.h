@@ -27,6 +27,7 @@ class Job final : public store::Write, public std::enable_shared_from_this<Job> 
   Decision run(const registry::State& state, registry::Effort effort);
   Decision rehearse();
   void conclude(const Decision& decision);
+  bool explain_later(const Error& error);
   void continue_reply();
   void write_error(const Error& error);
   [[nodiscard]] WorkerPool& pool() const;

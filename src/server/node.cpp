@@ -27,6 +27,7 @@ Node::Node(Settings given, const http::Server& listener, store::Log& durable,
 Node::~Node() {
   readers.stop();
   checkers.stop();
+  explainers.stop();
 }
 
 }  // namespace tenet::server

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/metrics.h"
+#include "server/rationed_pool.h"
 #include "server/settings.h"
 #include "server/worker_pool.h"
 #include "store/writer.h"
@@ -20,6 +21,7 @@ struct Node {
   // Two pools, so that a queue of slow checks never holds up a schema's first read.
   WorkerPool readers;
   WorkerPool checkers;
+  RationedPool explainers{"tenet-explainer"};
   store::Writer writer;
 };
 

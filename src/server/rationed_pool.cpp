@@ -1,0 +1,48 @@
+#include "server/rationed_pool.h"
+
+#include <ctime>
+
+namespace tenet::server {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Each millisecond of work is repaid by this many of the clock: 3% of a core.
+constexpr int repayment = 32;
+// Lets a quiet registry spend half a second of work at once.
+constexpr auto most_debt = 500ms * repayment;
+constexpr int most_waiting = 32;
+constexpr auto longest_wait = 1s;
+
+std::chrono::nanoseconds thread_processor_time() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+}  // namespace
+
+bool RationedPool::try_run(Task task) {
+  const Clock::time_point queued = Clock::now();
+  if (!has_ration(queued) || waiting_ >= most_waiting) return false;
+  ++waiting_;
+  thread_.run([this, queued, task = std::move(task)] {
+    const Clock::time_point now = Clock::now();
+    const std::chrono::nanoseconds before = thread_processor_time();
+    task(has_ration(now) && now - queued < longest_wait);
+    charge(thread_processor_time() - before);
+    --waiting_;
+  });
+  return true;
+}
+
+bool RationedPool::has_ration(Clock::time_point now) const {
+  return repaid_at_.load() < now + most_debt;
+}
+
+// Only the pool's thread calls this.
+void RationedPool::charge(std::chrono::nanoseconds processor_time) {
+  repaid_at_ = std::max(repaid_at_.load(), Clock::now()) + processor_time * repayment;
+}
+
+}  // namespace tenet::server
