@@ -75,7 +75,7 @@ Status start(const Request& request, kafka::Consumer& consumer) {
 bool is_fault_of_record(Code code) {
   return code == Code::invalid_data || code == Code::schema_not_found ||
          code == Code::invalid_schema || code == Code::incompatible_schema ||
-         code == Code::unprocessable || code == Code::rules_not_run;
+         code == Code::unprocessable || code == Code::rules_not_run || code == Code::not_permitted;
 }
 
 class Session {

@@ -1,9 +1,11 @@
 #include "cli/schema_options.h"
 
 #include <tenet/serde/provider.h>
+#include <tenet/warnings.h>
 
 #include "api/content.h"
 #include "cli/input.h"
+#include "cli/output.h"
 #include "client/property_reader.h"
 #include "json/parse.h"
 
@@ -24,6 +26,7 @@ Status read_json(const client::PropertyReader& reader, const std::string& name, 
 
 Result<std::shared_ptr<serde::SchemaProvider>> open_registry(Properties& properties) {
   TENET_TRY(complete_registry_properties(properties));
+  set_warning_handler(warn);
   return Client::create(properties).map(serde::registry_provider);
 }
 

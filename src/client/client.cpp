@@ -2,6 +2,7 @@
 
 #include "api/config.h"
 #include "api/content.h"
+#include "client/deprecation.h"
 #include "client/transport.h"
 #include "json/parse.h"
 
@@ -65,14 +66,32 @@ Status read_reply(const json::Value& reply, std::vector<RegisteredSchema>& out) 
 }
 
 template <class T>
-Result<T> ask(client::Transport& transport, const Request& request) {
-  TENET_ASSIGN(const std::string body, transport.send(request));
+Result<T> read_body(const Request& request, std::string_view body) {
   T out{};
   const Status status =
       json::parse(body).and_then([&](const json::Value& reply) { return read_reply(reply, out); });
   if (status) return out;
   return fail(Code::bad_reply, "The reply to {} {} is not a registry's: {}", request.method(),
               excerpt(*request.target()), status.error().message);
+}
+
+template <class T>
+Result<T> ask(client::Transport& transport, const Request& request) {
+  TENET_ASSIGN(const std::string body, transport.send(request));
+  return read_body<T>(request, body);
+}
+
+// `complete` fills in what the request knows and the reply leaves out.
+template <class Complete = void (*)(RegisteredSchema&)>
+Result<RegisteredSchema> ask_schema(
+    client::Transport& transport, const Request& request,
+    Complete complete = [](RegisteredSchema&) {}) {
+  const client::Attempt attempt = transport.exchange(request);
+  if (!attempt.reply) return Failure(attempt.reply.error());
+  TENET_ASSIGN(RegisteredSchema schema, read_body<RegisteredSchema>(request, *attempt.reply));
+  complete(schema);
+  if (attempt.deprecation) client::warn_of_deprecation(schema, *attempt.deprecation);
+  return schema;
 }
 
 Request for_subject(const char* method, std::string_view subject) {
@@ -162,26 +181,28 @@ Result<std::vector<int32_t>> Client::versions(std::string_view subject, Deleted 
 
 Result<RegisteredSchema> Client::schema_by_id(int32_t id, std::string_view subject,
                                               const GetOptions& options) const {
-  auto schema = ask<RegisteredSchema>(*transport_, with(for_id(id, subject), options));
-  if (schema) schema->id = id;
-  return schema;
+  return ask_schema(*transport_, with(for_id(id, subject), options),
+                    [&](RegisteredSchema& schema) { schema.id = id; });
 }
 
 Result<RegisteredSchema> Client::schema_by_guid(const Guid& guid, const GetOptions& options) const {
-  auto schema = ask<RegisteredSchema>(
-      *transport_, with(Request("GET", "/schemas/guids").segment(guid.text()), options));
-  if (schema) schema->guid = guid;
-  return schema;
+  return ask_schema(*transport_,
+                    with(Request("GET", "/schemas/guids").segment(guid.text()), options),
+                    [&](RegisteredSchema& schema) { schema.guid = guid; });
 }
 
 Result<RegisteredSchema> Client::schema_by_version(std::string_view subject, int32_t version,
                                                    const GetOptions& options) const {
-  return ask<RegisteredSchema>(*transport_, with(for_version("GET", subject, version), options));
+  return ask_schema(*transport_, with(for_version("GET", subject, version), options));
 }
 
 Result<std::string> Client::schema_text(std::string_view subject, int32_t version,
                                         const GetOptions& options) const {
-  return transport_->send(with(for_version("GET", subject, version).segment("schema"), options));
+  client::Attempt attempt =
+      transport_->exchange(with(for_version("GET", subject, version).segment("schema"), options));
+  // The text does not say which schema it is. The same request for all of it does, and warns.
+  if (attempt.deprecation) std::ignore = schema_by_version(subject, version, options);
+  return std::move(attempt.reply);
 }
 
 Result<RegisteredSchema> Client::latest_with_metadata(std::string_view subject,
@@ -189,14 +210,13 @@ Result<RegisteredSchema> Client::latest_with_metadata(std::string_view subject,
                                                       const GetOptions& options) const {
   Request request = with(for_subject("GET", subject).segment("metadata"), options);
   for (const auto& [key, value] : properties) request.query("key", key).query("value", value);
-  return ask<RegisteredSchema>(*transport_, request);
+  return ask_schema(*transport_, request);
 }
 
 Result<RegisteredSchema> Client::look_up(std::string_view subject, const api::Content& content,
                                          const LookupOptions& options) const {
   const Request request = with(for_subject("POST", subject), options.deleted);
-  return ask<RegisteredSchema>(*transport_,
-                               with(request, content, {.normalize = options.normalize}));
+  return ask_schema(*transport_, with(request, content, {.normalize = options.normalize}));
 }
 
 Result<std::vector<std::string>> Client::subjects_of(int32_t id, std::string_view subject,
@@ -220,13 +240,12 @@ Result<std::vector<int32_t>> Client::referenced_by(std::string_view subject, int
 Result<RegisteredSchema> Client::register_schema(std::string_view subject,
                                                  const api::Content& content,
                                                  const RegisterOptions& options) const {
-  auto schema = ask<RegisteredSchema>(
-      *transport_, with(for_subject("POST", subject).segment("versions"), content, options));
-  if (!schema) return schema;
-  schema->subject = subject;
-  // Older registries answer with the ID alone.
-  if (schema->content.text.empty()) schema->content = content;
-  return schema;
+  const Request request = with(for_subject("POST", subject).segment("versions"), content, options);
+  return ask_schema(*transport_, request, [&](RegisteredSchema& schema) {
+    schema.subject = subject;
+    // Older registries answer with the ID alone.
+    if (schema.content.text.empty()) schema.content = content;
+  });
 }
 
 Result<Verdict> Client::check_compatibility(std::string_view subject, const api::Content& content,

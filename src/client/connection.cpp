@@ -13,16 +13,61 @@ namespace {
 
 using Fault = Attempt::Fault;
 
+constinit thread_local const std::stop_token* background_stop = nullptr;
+
+long status_of(CURL* handle) {
+  long status = 0;
+  curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
+  return status;
+}
+
 struct Download {
-  std::string bytes;
+  CURL* handle;
+  const Request::Receiver& receiver;
   size_t limit;
+  std::string bytes;
+  Status received;
 };
 
 size_t receive(const char* data, size_t /*one*/, size_t size, void* target) {
   auto& download = *static_cast<Download*>(target);
+  if (download.receiver && status_of(download.handle) / 100 == 2) {
+    download.received = download.receiver({data, size});
+    return download.received ? size : 0;
+  }
   if (size > download.limit - download.bytes.size()) return 0;
   download.bytes.append(data, size);
   return size;
+}
+
+int should_give_up(void* /*unused*/, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
+  return background_stop->stop_requested() ? 1 : 0;
+}
+
+// A streamed reply may take any time, as long as it does not stall.
+void set_patience(CURL* handle, const Settings& settings, bool is_streamed) {
+  const long whole_ms = (settings.connect_timeout + settings.read_timeout).count();
+  const long stall_seconds = std::chrono::ceil<std::chrono::seconds>(settings.read_timeout).count();
+  curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, is_streamed ? 0L : whole_ms);
+  curl_easy_setopt(handle, CURLOPT_LOW_SPEED_LIMIT, is_streamed ? 1L : 0L);
+  curl_easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, is_streamed ? stall_seconds : 0L);
+  curl_easy_setopt(handle, CURLOPT_NOPROGRESS, sends_in_background() ? 0L : 1L);
+}
+
+const char* header_of(CURL* handle, const char* name) {
+  curl_header* header = nullptr;
+  const bool found = curl_easy_header(handle, name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK;
+  return found ? header->value : "";
+}
+
+std::optional<std::string> deprecation_of(CURL* handle) {
+  if (!equals_ignoring_case(header_of(handle, "X-Registry-Deprecated"), "true"))
+    return std::nullopt;
+  int size = 0;
+  const std::unique_ptr<char, decltype(&curl_free)> message(
+      curl_easy_unescape(handle, header_of(handle, "X-Registry-Deprecation-Message"), 0, &size),
+      curl_free);
+  return message ? std::string(message.get(), size) : "";
 }
 
 void set_text(CURL* handle, CURLoption option, const std::string& text) {
@@ -39,7 +84,7 @@ void configure(CURL* handle, const Settings& settings) {
   curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, receive);
   const long connect_ms = settings.connect_timeout.count();
   curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT_MS, connect_ms);
-  curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, connect_ms + settings.read_timeout.count());
+  curl_easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, should_give_up);
 
   const Tls& tls = settings.tls;
   set_text(handle, CURLOPT_CAINFO, tls.authority);
@@ -89,6 +134,10 @@ Error refusal(long status, const Endpoint& endpoint, std::string_view body) {
 
 }  // namespace
 
+void send_in_background(const std::stop_token& stop) { background_stop = &stop; }
+
+bool sends_in_background() { return background_stop != nullptr; }
+
 Connection::Connection(const Settings& settings) : settings_(settings) {
   static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
   if (started != CURLE_OK) return;
@@ -123,19 +172,21 @@ Attempt Connection::send(const Endpoint& endpoint, const Request& request,
   curl_easy_setopt(handle, CURLOPT_USERNAME, login ? login->user.c_str() : nullptr);
   curl_easy_setopt(handle, CURLOPT_PASSWORD, login ? login->password.c_str() : nullptr);
 
-  Download download{.limit = settings_.max_reply_bytes};
+  set_patience(handle, settings_, request.receiver() != nullptr);
+
+  Download download{handle, request.receiver(), settings_.max_reply_bytes};
   std::array<char, CURL_ERROR_SIZE> cause{};
   curl_easy_setopt(handle, CURLOPT_WRITEDATA, &download);
   curl_easy_setopt(handle, CURLOPT_ERRORBUFFER, cause.data());
   const CURLcode code = curl_easy_perform(handle);
   curl_easy_setopt(handle, CURLOPT_ERRORBUFFER, nullptr);
+  if (!download.received) return {Failure(std::move(download.received.error()))};
   if (code != CURLE_OK) {
     return failed_transfer(code, endpoint, cause[0] != 0 ? cause.data() : curl_easy_strerror(code));
   }
 
-  long status = 0;
-  curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
-  if (status / 100 == 2) return {std::move(download.bytes)};
+  const long status = status_of(handle);
+  if (status / 100 == 2) return {std::move(download.bytes), Fault::none, deprecation_of(handle)};
   constexpr std::array passing = {408L, 429L, 500L, 502L, 503L, 504L};
   return {Failure(refusal(status, endpoint, download.bytes)),
           std::ranges::count(passing, status) > 0 ? Fault::passing : Fault::none};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <stop_token>
 
 #include "client/request.h"
 #include "client/settings.h"
@@ -19,7 +20,14 @@ struct Attempt {
 
   Result<std::string> reply;
   Fault fault = Fault::none;
+  // Set if the reply is marked as being about a deprecated schema: the operator's message.
+  std::optional<std::string> deprecation;
 };
+
+// From now on this thread's requests try each address only once, and give up within about a second
+// of `stop`, which must outlive them.
+void send_in_background(const std::stop_token& stop);
+bool sends_in_background();
 
 class Connection {
  public:

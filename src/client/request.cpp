@@ -38,6 +38,11 @@ Request& Request::at_most_once() {
   return *this;
 }
 
+Request& Request::streamed_to(Receiver receiver) {
+  receiver_ = std::move(receiver);
+  return at_most_once();
+}
+
 Result<std::string> Request::target() const {
   if (has_empty_segment_) return fail(Code::invalid_subject, "A subject or topic cannot be empty");
   return path_ + query_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,8 @@ namespace tenet::client {
 // Request("GET", "/subjects").segment(subject).segment("versions").flag("deleted", true)
 class Request {
  public:
+  using Receiver = std::function<Status(std::string_view bytes)>;
+
   Request(const char* method, std::string_view path) : method_(method), path_(path) {}
 
   Request& segment(std::string_view text);
@@ -24,18 +27,22 @@ class Request {
   Request& with_body(std::string json);
   // For a request that would do more if it arrived twice.
   Request& at_most_once();
+  // A successful reply goes to `receiver` as it arrives, and may be of any length and duration.
+  Request& streamed_to(Receiver receiver);
 
   [[nodiscard]] const char* method() const { return method_; }
   // Fails on an empty segment, which would select another route.
   [[nodiscard]] Result<std::string> target() const;
   [[nodiscard]] const std::string& body() const { return body_; }
   [[nodiscard]] bool is_repeatable() const { return repeatable_; }
+  [[nodiscard]] const Receiver& receiver() const { return receiver_; }
 
  private:
   const char* method_;
   std::string path_;
   std::string query_;
   std::string body_;
+  Receiver receiver_;
   bool repeatable_ = true;
   bool has_empty_segment_ = false;
 };

@@ -25,28 +25,28 @@ Transport::Transport(Settings settings) : settings_(std::move(settings)) {
   if (settings_.random_start) preferred_ = random_up_to(std::ssize(settings_.endpoints) - 1);
 }
 
-Result<std::string> Transport::send(const Request& request) {
+Attempt Transport::exchange(const Request& request) {
   using Fault = Attempt::Fault;
-  TENET_ASSIGN(const std::string target, request.target());
+  const Result<std::string> target = request.target();
+  if (!target) return {target};
+  const int32_t retries = sends_in_background() ? 0 : settings_.retries;
   const size_t count = settings_.endpoints.size();
   std::optional<Error> reported;
   for (int32_t round = 0;; ++round) {
     bool may_pass = false;
     const size_t first = preferred_;
     for (size_t i = first; i < first + count; ++i) {
-      Attempt attempt = send_once(settings_.endpoints[i % count], request, target);
+      Attempt attempt = send_once(settings_.endpoints[i % count], request, *target);
       if (attempt.fault == Fault::none) {
         preferred_ = i % count;
-        return std::move(attempt.reply);
+        return attempt;
       }
-      if (attempt.fault == Fault::passing && !request.is_repeatable()) {
-        return std::move(attempt.reply);
-      }
+      if (attempt.fault == Fault::passing && !request.is_repeatable()) return attempt;
       may_pass |= attempt.fault != Fault::lasting;
       // What a live address said tells more than that another is dead.
       if (!reported || attempt.fault != Fault::unsent) reported = std::move(attempt.reply.error());
     }
-    if (!may_pass || round == settings_.retries) return Failure(std::move(*reported));
+    if (!may_pass || round == retries) return {Failure(std::move(*reported))};
     std::this_thread::sleep_for(
         std::chrono::milliseconds(random_up_to(longest_wait(settings_, round).count())));
   }

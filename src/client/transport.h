@@ -15,7 +15,9 @@ class Transport {
 
   // The body of a successful reply. Each round tries every address once, starting with the last
   // that answered, so a dead one costs no waiting; the waits come between rounds.
-  Result<std::string> send(const Request& request);
+  Result<std::string> send(const Request& request) { return exchange(request).reply; }
+  // The same, with what the reply's headers said.
+  Attempt exchange(const Request& request);
 
  private:
   Attempt send_once(const Endpoint& endpoint, const Request& request, const std::string& target);

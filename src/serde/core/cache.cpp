@@ -26,8 +26,10 @@ bool is_outage(Code code) {
 
 }  // namespace
 
-Cache::Cache(size_t capacity)
-    : serial_(next_serial()), places_(capacity * entry_weight + entry_weight / 2) {}
+Cache::Cache(size_t capacity, SchemaProvider& provider, std::optional<std::chrono::seconds> recheck)
+    : serial_(next_serial()),
+      places_(capacity * entry_weight + entry_weight / 2),
+      watch_(provider, recheck) {}
 
 std::chrono::seconds Cache::now() {
   // The precise clock costs as much as encoding a small record.
@@ -51,24 +53,25 @@ const void* Cache::keep_on_thread(const CacheKey& key, Shared entry) const {
   const size_t slot = slot_of(key);
   latest = recent[slot] = entry.get();
   (*owners)[slot] = std::move(entry);
-  return latest->value.get();
+  return latest->loaded.value.get();
 }
 
 Result<Cache::Shared> Cache::load_entry(const CacheKey& key, const Shared& expired,
-                                        const Load& load) const {
+                                        const Load& load) {
   Result<Loaded> loaded;
   try {
-    loaded = load(expired ? expired->value : nullptr);
+    loaded = load(expired ? expired->loaded.value : nullptr);
   } catch (const std::exception& thrown) {
     // An application's provider may throw, and other threads are waiting for an answer.
     loaded = fail(Code::internal, "Loading a schema failed: {}", thrown.what());
   }
-  if (!loaded && expired && is_outage(loaded.error().code)) {
-    loaded = Loaded{expired->value, expired->life};
-  }
+  if (!loaded && expired && is_outage(loaded.error().code)) loaded = expired->loaded;
   TENET_TRY(loaded);
-  return std::make_shared<const Entry>(Entry{serial_, key.type, key.writer, std::string(key.topic),
-                                             std::move(loaded->value), loaded->life, now()});
+  const int64_t deadline = loaded->life ? (now() + *loaded->life).count() : Deadline::never;
+  const std::shared_ptr<Entry> entry(new Entry{
+      serial_, key.type, key.writer, std::string(key.topic), {deadline}, std::move(*loaded)});
+  watch_.add(entry->loaded.use, std::shared_ptr<Deadline>(entry, &entry->deadline));
+  return entry;
 }
 
 Result<const void*> Cache::fill(const CacheKey& key, const Load& load) {
@@ -80,7 +83,8 @@ Result<const void*> Cache::fill(const CacheKey& key, const Load& load) {
 
   std::unique_lock lock(mutex_);
   const std::shared_ptr<const Place> place = places_.find(name);
-  const Shared known = place ? place->entry : nullptr;
+  const Shared known =
+      place && place->entry->deadline.at != Deadline::withdrawn ? place->entry : nullptr;
   const auto under_way = loading_.find(name);
   Result<Shared> outcome = known;
   if (under_way == loading_.end() && (!known || known->expired())) {

@@ -16,6 +16,7 @@
 #include "base/lru.h"
 #include "base/quick_hash.h"
 #include "serde/core/framing.h"
+#include "serde/core/state_watch.h"
 
 namespace tenet::serde::detail {
 
@@ -30,11 +31,13 @@ class Cache {
   struct Loaded {
     std::shared_ptr<const void> value;
     std::optional<std::chrono::seconds> life;  // Absent if it never expires.
+    SchemaUse use;
   };
   // Given the expired value, if there is one.
   using Load = std::function<Result<Loaded>(const std::shared_ptr<const void>& expired)>;
 
-  explicit Cache(size_t capacity);
+  // The provider is asked every `recheck` whether the entries' schemas may still be used.
+  Cache(size_t capacity, SchemaProvider& provider, std::optional<std::chrono::seconds> recheck);
 
   // What these two return lives until this thread next calls `fill`, on any cache.
   // Null if the thread has no fresh entry.
@@ -51,10 +54,10 @@ class Cache {
       if (!fits(entry)) return nullptr;
       latest = entry;
     }
-    return entry->expired() ? nullptr : entry->value.get();
+    return entry->expired() ? nullptr : entry->loaded.value.get();
   }
   // A failure is not kept. An expired value serves other threads while one thread loads, and for
-  // another life if the provider cannot be reached.
+  // another life if the provider cannot be reached. One whose schema is withdrawn serves nobody.
   Result<const void*> fill(const CacheKey& key, const Load& load);
 
  private:
@@ -63,11 +66,13 @@ class Cache {
     const void* type;
     WireId writer;
     std::string topic;
-    std::shared_ptr<const void> value;
-    std::optional<std::chrono::seconds> life;
-    std::chrono::seconds loaded;
+    Deadline deadline;
+    Loaded loaded;
 
-    [[nodiscard]] bool expired() const { return life && now() - loaded >= *life; }
+    [[nodiscard]] bool expired() const {
+      const int64_t at = deadline.at.load(std::memory_order_relaxed);
+      return at != Deadline::never && now().count() >= at;
+    }
   };
   using Shared = std::shared_ptr<const Entry>;
   struct Place {
@@ -83,7 +88,7 @@ class Cache {
   }
   static std::chrono::seconds now();
   const void* keep_on_thread(const CacheKey& key, Shared entry) const;
-  Result<Shared> load_entry(const CacheKey& key, const Shared& expired, const Load& load) const;
+  Result<Shared> load_entry(const CacheKey& key, const Shared& expired, const Load& load);
 
   static inline constinit thread_local std::array<const Entry*, slot_count> recent{};
   static inline constinit thread_local const Entry* latest = nullptr;  // One of `recent`.
@@ -92,6 +97,7 @@ class Cache {
   std::mutex mutex_;
   Lru<Place> places_;
   std::map<std::string, std::shared_future<Result<Shared>>, std::less<>> loading_;
+  StateWatch watch_;
 };
 
 }  // namespace tenet::serde::detail

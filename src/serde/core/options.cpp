@@ -106,6 +106,8 @@ Result<Options> Options::from(const Setup& setup, Side side) {
   const int32_t life =
       reader.integer("latest.cache.ttl.sec", reader.integer("cache.latest.ttl.sec", 60, -1), -1);
   if (life >= 0 && options.follows_latest()) options.latest_life = std::chrono::seconds(life);
+  const int32_t state_life = reader.integer("state.cache.ttl.sec", 300, -1);
+  if (state_life >= 0) options.state_life = std::chrono::seconds(std::max(state_life, 1));
 
   options.refuse_trailing_bytes = reader.flag("avro.fail.on.trailing.data", false);
   options.validate_json = reader.flag("json.fail.invalid.schema", reader.flag("validate", true));

@@ -34,6 +34,7 @@ struct Options {
 
   size_t cache_capacity = 1000;
   std::optional<std::chrono::seconds> latest_life;
+  std::optional<std::chrono::seconds> state_life;
 
   bool refuse_trailing_bytes = false;
   bool validate_json = true;

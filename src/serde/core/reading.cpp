@@ -28,7 +28,9 @@ Result<std::shared_ptr<const Reading>> Reading::create(const Setup& setup, const
 }
 
 Reading::Reading(Catalog catalog)
-    : catalog_(std::move(catalog)), cache_(catalog_.options().cache_capacity) {}
+    : catalog_(std::move(catalog)),
+      cache_(catalog_.options().cache_capacity, catalog_.provider(),
+             catalog_.options().state_life) {}
 
 Result<const Reading::Plan*> Reading::find_plan(const CacheKey& key, std::string_view topic,
                                                 const Framed& framed,
@@ -36,13 +38,15 @@ Result<const Reading::Plan*> Reading::find_plan(const CacheKey& key, std::string
   const auto load = [&](const std::shared_ptr<const void>& expired) -> Result<Cache::Loaded> {
     const auto old = std::static_pointer_cast<const Plan>(expired);
     TENET_ASSIGN(const SharedPlan plan,
-                 old ? follow_latest({.writer = old->writer,
+                 old ? follow_latest({.use = old->use,
+                                      .writer = old->writer,
                                       .followed_subject = old->followed_subject,
                                       .record_name = old->record_name},
                                      old)
                      : load_plan(topic, framed, describe));
     return Cache::Loaded{
-        plan, plan->followed_subject.empty() ? std::nullopt : catalog_.options().latest_life};
+        plan, plan->followed_subject.empty() ? std::nullopt : catalog_.options().latest_life,
+        plan->use};
   };
   TENET_ASSIGN(const void* plan, cache_.fill(key, std::cref(load)));
   return static_cast<const Plan*>(plan);
@@ -67,7 +71,7 @@ Result<Reading::SharedPlan> Reading::load_plan(std::string_view topic, const Fra
     TENET_ASSIGN(subject, catalog_.topic_subject(topic));
   }
   TENET_ASSIGN(const RegisteredSchema writer, catalog_.by_id(framed.writer.unpacked(), subject));
-  Plan plan;
+  Plan plan{.use = {framed.writer.unpacked(), subject}};
   TENET_ASSIGN(plan.writer,
                catalog_.parse(writer.content, writer.subject.empty() ? subject : writer.subject));
   TENET_ASSIGN(plan.reader, describe());

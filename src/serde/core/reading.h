@@ -48,6 +48,7 @@ class Reading {
  private:
   struct Plan {
     std::unique_ptr<const Decoder> decoder;
+    SchemaUse use;  // Of the writer.
     SharedModel writer;
     SharedModel reader;
     // Set if the reader is a subject's latest version.

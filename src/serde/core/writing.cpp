@@ -1,6 +1,13 @@
 #include "serde/core/writing.h"
 
 namespace tenet::serde::detail {
+namespace {
+
+SchemaId id_of(const RegisteredSchema& schema) {
+  return schema.id ? SchemaId(*schema.id) : SchemaId(schema.guid.value_or(Guid()));
+}
+
+}  // namespace
 
 Status check_readable(const Model& selected, const Model& own) {
   Budget budget(Limits().check_steps);
@@ -25,7 +32,8 @@ Result<std::shared_ptr<const Writing>> Writing::create(const Setup& setup, const
 Writing::Writing(Catalog catalog, OwnSchema schema)
     : catalog_(std::move(catalog)),
       schema_(std::move(schema)),
-      cache_(catalog_.options().cache_capacity) {}
+      cache_(catalog_.options().cache_capacity, catalog_.provider(),
+             catalog_.options().state_life) {}
 
 Result<Payload> Writing::write_json(std::string_view topic, std::string_view json, std::string& out,
                                     SchemaHeader* header) const {
@@ -45,9 +53,9 @@ Failure Writing::missing_header() {
 Result<const Writing::Route*> Writing::find_route(const CacheKey& key,
                                                   const Describer& describe) const {
   const auto load = [&](const std::shared_ptr<const void>& expired) -> Result<Cache::Loaded> {
-    TENET_ASSIGN(auto route, expired ? refresh(std::static_pointer_cast<const Route>(expired))
-                                     : load_route(key.topic, describe));
-    return Cache::Loaded{std::move(route), catalog_.options().latest_life};
+    TENET_ASSIGN(const auto route, expired ? refresh(std::static_pointer_cast<const Route>(expired))
+                                           : load_route(key.topic, describe));
+    return Cache::Loaded{route, catalog_.options().latest_life, route->use};
   };
   TENET_ASSIGN(const void* route, cache_.fill(key, std::cref(load)));
   return static_cast<const Route*>(route);
@@ -67,9 +75,9 @@ Result<std::shared_ptr<const Writing::Route>> Writing::load_route(std::string_vi
 
 Result<std::shared_ptr<const Writing::Route>> Writing::refresh(
     std::shared_ptr<const Route> old) const {
-  TENET_ASSIGN(const RegisteredSchema latest, catalog_.latest(old->subject));
-  if (latest.id == old->id) return old;
-  return route_to(latest, old->subject, old->own);
+  TENET_ASSIGN(const RegisteredSchema latest, catalog_.latest(old->use.subject));
+  if (id_of(latest) == old->use.id) return old;
+  return route_to(latest, old->use.subject, old->own);
 }
 
 Result<RegisteredSchema> Writing::identify(std::string_view subject, const OwnSchema& own) const {
@@ -114,8 +122,7 @@ Result<std::shared_ptr<const Writing::Route>> Writing::route_to(const Registered
   TENET_ASSIGN(route->frame, frame_for(registered, options.framing));
   route->frame += route->encoder->frame_suffix();
   route->own = std::move(own);
-  route->subject = std::move(subject);
-  route->id = registered.id;
+  route->use = {id_of(registered), std::move(subject)};
   return route;
 }
 

@@ -66,8 +66,7 @@ class Writing {
     std::string frame;
     std::unique_ptr<const Encoder> encoder;
     SharedModel own;
-    std::string subject;
-    std::optional<int32_t> id;
+    SchemaUse use;
   };
   using Describer = std::function<Result<OwnSchema>()>;
 
