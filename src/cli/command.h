@@ -35,6 +35,11 @@ Exit consume(Arguments arguments);
 Exit topic(Arguments arguments);
 Exit validate(Arguments arguments);
 Exit serve(Arguments arguments);
+Exit info(Arguments arguments);
+Exit certs(Arguments arguments);
+Exit user(Arguments arguments);
+Exit acl(Arguments arguments);
+
 Exit cat(Arguments arguments);
 Exit codegen(Arguments arguments);
 Exit fingerprint(Arguments arguments);

@@ -23,6 +23,20 @@ struct Request {
   std::string content_type;
   std::string request_id;
   std::string preflight_headers;
+  std::string authorization;
+  std::string cookie;
+  std::string intent;     // X-Tenet-Intent, which a page of another site cannot send.
+  std::string forwarded;  // X-Tenet-Forwarded, from another node.
+  std::string forwarded_for;
+  std::string forwarded_proto;
+
+  // Of the connection.
+  std::string peer_address;
+  bool is_tls = false;
+  // Of a client certificate that was verified; empty otherwise.
+  std::string certificate_name;
+  std::string certificate_subject;
+  std::string certificate_fingerprint;
 
   // Set if the bytes were no acceptable request. The connection closes after the reply.
   std::optional<Error> fault;

@@ -9,10 +9,13 @@
 
 namespace tenet::http {
 
+class TlsSource;
+
 struct ServerOptions {
   std::string host;
   uint16_t port = 0;
-  bool beyond_loopback = false;  // Otherwise any other address is Code::forbidden.
+  bool beyond_loopback = false;    // Otherwise any other address is Code::forbidden.
+  std::shared_ptr<TlsSource> tls;  // Null for plain HTTP.
   size_t threads = 1;
   Limits limits;
   // For a connection between requests; and for one that is sending a request or taking a reply.

@@ -45,11 +45,7 @@ class Applier {
   }
 
   void operator()(const PutConfig& put) {
-    if (put.config) {
-      state_.configs.set(put.scope, std::make_shared<const api::Config>(*put.config));
-    } else {
-      state_.configs.erase(put.scope);
-    }
+    put_shared(state_.configs, put.scope, put.config);
     changes_.emplace_back(entry_of(put));
   }
 
@@ -69,7 +65,50 @@ class Applier {
     changes_.emplace_back(entry_of(put));
   }
 
+  void operator()(const PutAnnotation& put) {
+    put_shared(state_.annotations, put.name, put.annotation);
+    changes_.emplace_back(entry_of(put));
+  }
+
+  void operator()(const PutUser& put) {
+    put_shared(state_.users, put.name, put.user);
+    changes_.emplace_back(entry_of(put));
+  }
+
+  void operator()(const PutRule& put) {
+    put.exists ? state_.rules.put(put.rule) : state_.rules.erase(put.rule);
+    changes_.emplace_back(entry_of(put));
+  }
+
+  void operator()(const RaiseIdFloor& raise) {
+    const int32_t* floor = state_.id_floors.find(raise.context);
+    if (raise.id <= (floor != nullptr ? *floor : 0)) return;
+    state_.id_floors.set(raise.context, raise.id);
+    changes_.emplace_back(entry_of(raise));
+  }
+
+  void operator()(const KeepOutline& keep) {
+    if (state_.schemas.find(keep.key) == nullptr) keep_only(keep.key, keep.outline);
+  }
+
+  void operator()(const PutExtra& put) {
+    const std::pair key(put.kind, put.name);
+    put.json ? state_.extras.set(key, *put.json) : state_.extras.erase(key);
+    changes_.emplace_back(entry_of(put));
+  }
+
+  void operator()(const AddAudit& add) {
+    state_.audit_sequence = std::max(state_.audit_sequence, add.entry->sequence);
+    changes_.emplace_back(add);
+  }
+
  private:
+  template <class Key, class Value>
+  static void put_shared(Map<Key, std::shared_ptr<const Value>>& map, const Key& key,
+                         const std::optional<Value>& value) {
+    value ? map.set(key, std::make_shared<const Value>(*value)) : map.erase(key);
+  }
+
   void add_schema(const Ref<Schema>& schema) {
     state_.schemas.set(schema->key(), schema);
     state_.guids.set({schema->outline().guid, schema->key()});
@@ -80,12 +119,16 @@ class Applier {
   }
 
   // The outline stays, so that the ID is never issued again or imported with other content.
+  void keep_only(const SchemaKey& key, const Outline& outline) {
+    state_.schemas.set(key, make_ref<Schema>(key, outline, std::vector<Reference>()));
+    changes_.emplace_back(PurgedSchema{key, outline});
+  }
+
   void purge_schema(const Schema& schema) {
     const SchemaKey& key = schema.key();
-    state_.schemas.set(key, make_ref<Schema>(key, schema.outline(), std::vector<Reference>()));
     state_.guids.erase({schema.outline().guid, key});
     for (const VersionName& target : schema.targets()) state_.referrers.erase({target, key});
-    changes_.emplace_back(PurgedSchema{key});
+    keep_only(key, schema.outline());
   }
 
   // Takes a version, if there is one, out of the state. Returns its schema.

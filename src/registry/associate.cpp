@@ -79,12 +79,15 @@ class Associating {
     if (!change_.subject && !creating()) return {};
     const SubjectName given(options_.context,
                             change_.subject.value_or(own_subject(resource_, change_)));
+    TENET_TRY(txn_.require(Right::alter, given));
     named_ = follow_alias(txn_.state(), given);
+    TENET_TRY(require_rights(*named_));
     return require_writable(txn_.state(), *named_);
   }
 
   Status agree_terms() {
     existing_ = find_existing();
+    if (existing_ != nullptr) TENET_TRY(require_rights(SubjectName(existing_->subject)));
     if (existing_ != nullptr && !creating()) {
       terms_ = {existing_->subject, change_.lifecycle.value_or(existing_->lifecycle),
                 change_.frozen.value_or(existing_->frozen)};
@@ -93,6 +96,7 @@ class Associating {
     }
     if (named_) terms_.subject = named_->text();
     subject_ = SubjectName(terms_.subject);
+    TENET_TRY(require_rights(subject_));
     const bool frozen = existing_ != nullptr ? existing_->frozen : terms_.frozen;
     TENET_TRY(require_coherent(resource_, change_, {terms_.subject, terms_.lifecycle, frozen}));
     if (existing_ == nullptr) return terms_.frozen ? require_fresh_subject() : Status();
@@ -110,7 +114,7 @@ class Associating {
     if (!outcome_.changed) return {};
     TENET_TRY(require_writable(txn_.state(), subject_));
     outcome_.association = updated();
-    txn_.add(PutAssociation{outcome_.association});
+    put_association(txn_, {outcome_.association});
     txn_.advance();
     return {};
   }
@@ -132,6 +136,12 @@ class Associating {
   [[nodiscard]] const AssociateOutcome& outcome() const { return outcome_; }
 
  private:
+  // The request need not have named the subject, so the refusal does not.
+  [[nodiscard]] Status require_rights(const SubjectName& subject) const {
+    if (txn_.may(Right::read, subject) && txn_.may(Right::alter, subject)) return {};
+    return txn_.denied("operation Read or Alter on the subject of this association");
+  }
+
   [[nodiscard]] bool creating() const { return options_.operation == Operation::create; }
   [[nodiscard]] bool importing() const {
     return effective_mode(txn_.state(), subject_) == api::Mode::import;
@@ -242,6 +252,17 @@ class Associating {
 };
 
 }  // namespace
+
+void put_association(Transaction& txn, const PutAssociation& record) {
+  const api::Association& association = *record.association;
+  api::AuditEntry entry{.action = "association",
+                        .subject = association.subject,
+                        .target = fmt::format("{} {} ({})", association.type, association.name,
+                                              association.association_type)};
+  (record.exists ? entry.new_value : entry.old_value) = api::name_of(association.lifecycle);
+  txn.add(record);
+  txn.audit(std::move(entry));
+}
 
 Status validate_change(const api::Resource& resource, const AssociationChange& change,
                        Operation operation) {

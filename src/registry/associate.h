@@ -14,6 +14,9 @@ struct Associated {
   std::optional<Match> schema;
 };
 
+// Adds the record that stores or removes an association, and its audit entry.
+void put_association(Transaction& txn, const PutAssociation& record);
+
 // Checks what needs no state. `operation` is create or upsert.
 Status validate_change(const api::Resource& resource, const api::AssociationChange& change,
                        api::Operation operation);

@@ -10,11 +10,12 @@ using api::Association;
 using api::AssociationChange;
 using api::Operation;
 
-std::vector<SharedAssociation> of_resource_id(const State& state, std::string_view id,
+std::vector<SharedAssociation> of_resource_id(const Access& access, std::string_view id,
                                               const api::AssociationFilter& filter) {
   std::vector<SharedAssociation> found;
   if (id.empty()) return found;
-  for (const auto& [key, unused] : state.associations.of_resource_id(id)) {
+  for (const auto& [key, unused] : access.state().associations.of_resource_id(id)) {
+    if (!access.may(Right::read, SubjectName(key.association->subject))) continue;
     if (filter.passes(*key.association)) found.push_back(key.association);
   }
   return found;
@@ -45,12 +46,9 @@ Status require_deletable(const State& state, const Association& association, Cas
 Status purge_subject(Transaction& txn, const SubjectName& subject) {
   // In an import, the subject's deletion arrives separately.
   if (effective_mode(txn.state(), subject) == api::Mode::import) return {};
-  for (const Removal removal : {Removal::soft, Removal::permanent}) {
-    const Deleted counted = removal == Removal::soft ? Deleted::hidden : Deleted::shown;
-    if (!has_subject(txn.state(), subject, counted)) continue;
-    TENET_TRY(delete_subject(txn, subject, removal));
-    txn.advance();
-  }
+  if (!has_subject(txn.state(), subject, Deleted::shown)) return {};
+  TENET_TRY(delete_subject(txn, subject, Removal::outright));
+  txn.advance();
   return {};
 }
 
@@ -103,7 +101,7 @@ Result<ResourceAssociations> mutate_associations(Transaction& txn,
     txn.settle();
   }
   ResourceAssociations result{resource};
-  for (const SharedAssociation& held : of_resource_id(txn.state(), resource.id, {resource.type})) {
+  for (const SharedAssociation& held : of_resource_id(txn, resource.id, {resource.type})) {
     TENET_TRY(add_to(result, {held, registered[held->association_type]}));
   }
   if (run == Run::dry) result.associations.clear();
@@ -112,10 +110,11 @@ Result<ResourceAssociations> mutate_associations(Transaction& txn,
 
 Result<size_t> delete_associations(Transaction& txn, std::string_view resource_id,
                                    const api::AssociationFilter& filter, Cascade cascade) {
-  const std::vector<SharedAssociation> doomed = of_resource_id(txn.state(), resource_id, filter);
+  const std::vector<SharedAssociation> doomed = of_resource_id(txn, resource_id, filter);
   for (const SharedAssociation& association : doomed) {
+    TENET_TRY(txn.require(Right::alter, SubjectName(association->subject)));
     TENET_TRY(require_deletable(txn.state(), *association, cascade));
-    txn.add(PutAssociation{association, false});
+    put_association(txn, {association, false});
   }
   txn.advance();
   for (const SharedAssociation& association : doomed) {
@@ -125,8 +124,9 @@ Result<size_t> delete_associations(Transaction& txn, std::string_view resource_i
   return doomed.size();
 }
 
-Result<ResourceAssociations> query_associations(const State& state,
+Result<ResourceAssociations> query_associations(const Access& access,
                                                 const api::AssociationQuery& query) {
+  const State& state = access.state();
   TENET_TRY(validate(query));
   ResourceAssociations result{query.resource};
   api::Resource& resource = result.resource;
@@ -137,12 +137,12 @@ Result<ResourceAssociations> query_associations(const State& state,
     const Association& association = *key.association;
     // Here `-` is a name like any other, and it sorts first.
     if (query.resource.id.empty() && association.name != resource.name) break;
-    if (!query.filter.passes(association)) continue;
+    const SubjectName subject(association.subject);
+    if (!query.filter.passes(association) || !access.may(Right::read, subject)) continue;
     for (const auto part : {&api::Resource::name, &api::Resource::name_space, &api::Resource::id}) {
       if ((resource.*part).empty()) resource.*part = association.*part;
     }
     Associated item{key.association};
-    const SubjectName subject(association.subject);
     if (const Version* latest = select_version(state, subject, latest_version, Deleted::hidden)) {
       item.schema = Match{Found::of(subject, *latest), false};
     }

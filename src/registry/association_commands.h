@@ -33,7 +33,7 @@ Result<size_t> delete_associations(Transaction& txn, std::string_view resource_i
 
 // Each comes with its subject's latest version. What the query leaves out of the resource is
 // filled in.
-Result<ResourceAssociations> query_associations(const State& state,
+Result<ResourceAssociations> query_associations(const Access& access,
                                                 const api::AssociationQuery& query);
 
 }  // namespace tenet::registry

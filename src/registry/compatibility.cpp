@@ -126,6 +126,11 @@ Result<Reasons> level_reasons(Transaction& txn, const Linked& schema,
     TENET_ASSIGN(const Reasons* reasons, facts.remember<Reasons>(std::move(key), [&] {
       return compare(facts, schema, old, version.number, level, policy);
     }));
+    if (!reasons->empty() && old.concealed) {
+      return Reasons{fmt::format(
+          "Incompatible with version {}, which refers to a subject that you may not read",
+          version.number)};
+    }
     if (!reasons->empty() || !is_transitive(level)) return *reasons;
   }
   return Reasons();
@@ -159,6 +164,7 @@ Failure incompatible(const SubjectName& subject, const Reasons& reasons) {
 }
 
 Result<Reasons> test_compatibility(Transaction& txn, const CompatibilityTest& test) {
+  TENET_TRY(txn.require(Right::read, test.subject));
   const State& state = txn.state();
   const Subject* subject = state.subjects.find(test.subject);
   State::Versions versions = state.versions_of(subject).reversed();

@@ -25,6 +25,27 @@ Status require_unlocked(const Transaction& txn) {
   return fail(Code::not_permitted, "Mode changes are not allowed: the server has lock-modes set");
 }
 
+// These two store a scope's own setting, or with none remove it, unless that changes nothing.
+void put_config(Transaction& txn, const SubjectName& scope, const std::optional<Config>& config) {
+  const auto* stored = txn.state().configs.find(scope);
+  if (stored != nullptr ? **stored == config : !config) return;
+  txn.add(PutConfig{scope, config});
+  txn.audit({.action = "config",
+             .subject = std::string(scope.text()),
+             .old_value = stored != nullptr ? api::to_json(**stored) : "",
+             .new_value = config ? api::to_json(*config) : ""});
+}
+
+void put_mode(Transaction& txn, const SubjectName& scope, std::optional<Mode> mode) {
+  const Mode* stored = txn.state().modes.find(scope);
+  if (stored != nullptr ? *stored == mode : !mode) return;
+  txn.add(PutMode{scope, mode});
+  txn.audit({.action = "mode",
+             .subject = std::string(scope.text()),
+             .old_value = std::string(stored != nullptr ? api::name_of(*stored) : ""),
+             .new_value = std::string(mode ? api::name_of(*mode) : "")});
+}
+
 bool takes_mode_from(const State& state, const SubjectName& subject, const SubjectName& scope) {
   for (const std::string_view name : chain_of(subject)) {
     if (scope == name) return true;
@@ -38,16 +59,22 @@ bool takes_mode_from(const State& state, const SubjectName& subject, const Subje
 Status clear_for_import(Transaction& txn, const SubjectName& scope) {
   for (SubjectScan scan = SubjectScan::under(txn.state(), scope); const auto entry = scan.next();) {
     if (entry->value.live_versions == 0) continue;
-    return fail(Code::not_permitted,
-                "Cannot import since found existing subjects, such as '{}'; force=true overrides",
-                entry->key.text());
+    return fail(
+        Code::not_permitted, "Cannot import since found existing subjects{}; force=true overrides",
+        txn.may(Right::read, entry->key) ? fmt::format(", such as '{}'", entry->key.text()) : "");
   }
   for (SubjectScan scan = SubjectScan::under(txn.state(), scope); const auto entry = scan.next();) {
     if (!takes_mode_from(txn.state(), entry->key, scope)) continue;
+    if (!txn.may(Right::remove, entry->key) || !txn.may(Right::read, entry->key)) {
+      return txn.denied(
+          "operation Read or Delete on soft-deleted subjects that IMPORT would purge");
+    }
+    txn.audit({"purge", std::string(entry->key.text())});
+    erase_annotation(txn, {entry->key, whole_subject});
     for (const auto& [key, version] : txn.state().versions_of(&entry->value)) {
       const VersionName name{entry->key, version.number};
       TENET_TRY(require_unreferenced(txn.state(), name, Deleted::shown));
-      txn.add(EraseVersion{name});
+      erase_version(txn, name);
     }
   }
   return {};
@@ -111,6 +138,7 @@ Status require_writable(const State& state, const SubjectName& scope) {
 
 Result<Config> update_config(Transaction& txn, const SubjectName& scope,
                              const api::ConfigUpdate& update) {
+  TENET_TRY(txn.require_configuring(scope));
   TENET_TRY(scope.validate_as_scope());
   TENET_TRY(require_writable(txn.state(), scope));
   const auto* stored = txn.state().configs.find(scope);
@@ -120,26 +148,28 @@ Result<Config> update_config(Transaction& txn, const SubjectName& scope,
     if (*text == "") text->reset();
   }
   TENET_TRY(txn.admit_metadata(api::to_json(config).size()));
-  if (stored == nullptr || **stored != config) txn.add(PutConfig{scope, config});
+  put_config(txn, scope, config);
   return config;
 }
 
 Result<Config> delete_config(Transaction& txn, const SubjectName& scope) {
+  TENET_TRY(txn.require_configuring(scope));
   Result<Config> previous = own_config(txn, scope);
   if (!previous) return errors::subject_not_found(scope);
   TENET_TRY(require_writable(txn.state(), scope));
-  if (txn.state().configs.find(scope) != nullptr) txn.add(PutConfig{scope, std::nullopt});
+  put_config(txn, scope, std::nullopt);
   return previous;
 }
 
 Result<std::optional<Mode>> delete_mode(Transaction& txn, const SubjectName& scope, Reach reach) {
+  TENET_TRY(txn.require_configuring(scope));
   const Result<Mode> previous = own_mode(txn.state(), scope);
   if (!previous && reach == Reach::scope_only) return errors::subject_not_found(scope);
   TENET_TRY(require_unlocked(txn));
   const bool with_subjects = reach == Reach::with_subjects && scope.is_context();
   for (const auto& [name, mode] : starting_with(txn.state().modes, scope.text())) {
     if (name == scope || (with_subjects && name.prefix() == scope.text())) {
-      txn.add(PutMode{name, std::nullopt});
+      put_mode(txn, name, std::nullopt);
     }
     if (!with_subjects) break;
   }
@@ -147,6 +177,7 @@ Result<std::optional<Mode>> delete_mode(Transaction& txn, const SubjectName& sco
 }
 
 Status set_mode(Transaction& txn, const SubjectName& scope, ModeChange change) {
+  TENET_TRY(txn.require_configuring(scope));
   TENET_TRY(scope.validate_as_scope());
   if (change.mode == Mode::forward && scope != SubjectName::global()) {
     return fail(Code::invalid_mode, "The mode FORWARD can be set only on :.__GLOBAL:");
@@ -156,10 +187,7 @@ Status set_mode(Transaction& txn, const SubjectName& scope, ModeChange change) {
       effective_mode(txn.state(), scope) != Mode::import) {
     TENET_TRY(clear_for_import(txn, scope));
   }
-  const Mode* stored = txn.state().modes.find(scope);
-  if (change.mode != (stored != nullptr ? std::optional(*stored) : std::nullopt)) {
-    txn.add(PutMode{scope, change.mode});
-  }
+  put_mode(txn, scope, change.mode);
   return {};
 }
 

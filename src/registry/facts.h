@@ -32,6 +32,7 @@ struct Linked {
 
   const Body* body = nullptr;
   Closure closure;
+  bool concealed = false;  // The caller may not read some subject of the closure.
 
   [[nodiscard]] std::string key() const;
 };

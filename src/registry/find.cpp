@@ -7,9 +7,7 @@ namespace {
 
 std::optional<Found> first_of(const State& state, const Map<Holder, Timestamp>::Range& holders) {
   if (holders.empty()) return std::nullopt;
-  const auto [holder, registered] = *holders;
-  const Schema* schema = state.schemas.find({holder.context, holder.id})->get();
-  return Found{holder.version.subject, schema, holder.version.number, registered, holder.deleted};
+  return found_holder(state, *holders);
 }
 
 }  // namespace
@@ -27,12 +25,13 @@ const Version* select_version(const State& state, const SubjectName& name, int32
   return version != nullptr && version->deleted && deleted == Deleted::hidden ? nullptr : version;
 }
 
-Result<Found> find_version(const State& state, const SubjectName& name, int32_t number,
+Result<Found> find_version(const Access& access, const SubjectName& name, int32_t number,
                            Deleted deleted) {
+  const State& state = access.state();
   if (const Version* version = select_version(state, name, number, deleted)) {
     return Found::of(name, *version);
   }
-  for (const SubjectName& other : in_other_contexts(state, name)) {
+  for (const SubjectName& other : in_other_contexts(access, name)) {
     if (const Version* version = select_version(state, other, number, deleted)) {
       return Found::of(other, *version);
     }
@@ -41,20 +40,10 @@ Result<Found> find_version(const State& state, const SubjectName& name, int32_t 
   return errors::version_not_found(number);
 }
 
-std::optional<Found> find_by_id(const State& state, int32_t id, const SubjectName& hint) {
-  if (hint.is_context()) return first_of(state, state.holders_of({hint, id}));
-  if (auto found = find_holder(state, hint, id, Deleted::shown)) return found;
-  if (hint.is_qualified()) return std::nullopt;
-  for (const SubjectName& other : in_other_contexts(state, hint)) {
-    if (auto found = find_holder(state, other, id, Deleted::shown)) return found;
-  }
-  return find_by_id(state, id, SubjectName());
-}
-
-std::optional<Found> find_by_guid(const State& state, const Guid& guid) {
-  const auto keys = state.with_guid(guid);
-  if (keys.empty()) return std::nullopt;
-  return first_of(state, state.holders_of((*keys).key.schema));
+Found found_holder(const State& state, Map<Holder, Timestamp>::Entry entry) {
+  const auto& [holder, registered] = entry;
+  const Schema* schema = state.schemas.find({holder.context, holder.id})->get();
+  return {holder.version.subject, schema, holder.version.number, registered, holder.deleted};
 }
 
 std::optional<Found> find_holder(const State& state, const SubjectName& subject, int32_t id,
@@ -64,17 +53,20 @@ std::optional<Found> find_holder(const State& state, const SubjectName& subject,
   return first_of(state, state.holders_in(subject, id, true));
 }
 
-bool has_live_holder(const State& state, const SchemaKey& schema) {
-  const auto holders = state.holders_of(schema);
-  return !holders.empty() && !(*holders).key.deleted;
+bool has_readable_holder(const Access& access, const SchemaKey& schema, Deleted deleted) {
+  for (const auto& [holder, registered] : access.state().holders_of(schema)) {
+    if (holder.deleted && deleted == Deleted::hidden) break;
+    if (access.may(Right::read, holder.version.subject)) return true;
+  }
+  return false;
 }
 
-std::vector<SubjectName> in_other_contexts(const State& state, const SubjectName& name) {
+std::vector<SubjectName> in_other_contexts(const Access& access, const SubjectName& name) {
   std::vector<SubjectName> names;
   if (name.is_qualified()) return names;
   const auto order = [&](const Namesake& it) { return it.subject.unqualified() <=> name.text(); };
-  for (const auto& [namesake, unused] : state.namesakes.matching(order)) {
-    names.push_back(namesake.subject);
+  for (const auto& [namesake, unused] : access.state().namesakes.matching(order)) {
+    if (access.may(Right::read, namesake.subject)) names.push_back(namesake.subject);
   }
   return names;
 }

@@ -1,7 +1,7 @@
 // Finding one version or schema. Results point into the state.
 #pragma once
 
-#include "registry/state.h"
+#include "registry/transaction.h"
 
 namespace tenet::registry {
 
@@ -30,24 +30,21 @@ bool has_subject(const State& state, const SubjectName& name, Deleted deleted);
 const Version* select_version(const State& state, const SubjectName& name, int32_t number,
                               Deleted deleted);
 
-// An unqualified name is also tried in the other contexts.
-Result<Found> find_version(const State& state, const SubjectName& name, int32_t number,
+// An unqualified name is also tried in the other contexts, where the caller may read it.
+Result<Found> find_version(const Access& access, const SubjectName& name, int32_t number,
                            Deleted deleted);
 
-// One version that has the ID, a live one if possible. `hint` is the `subject` parameter: it picks
-// the context and, unless it is only a context, the subject.
-std::optional<Found> find_by_id(const State& state, int32_t id, const SubjectName& hint);
-
-// In the first context that has it, the default one before the others.
-std::optional<Found> find_by_guid(const State& state, const Guid& guid);
+// The version behind an entry of `State::holders`.
+Found found_holder(const State& state, Map<Holder, Timestamp>::Entry entry);
 
 // The version of `subject` that has the ID: the newest live one, or else the newest.
 std::optional<Found> find_holder(const State& state, const SubjectName& subject, int32_t id,
                                  Deleted deleted);
 
-bool has_live_holder(const State& state, const SchemaKey& schema);
+// In a subject that the caller may read.
+bool has_readable_holder(const Access& access, const SchemaKey& schema, Deleted deleted);
 
-// The subjects of other contexts that an unqualified name falls back to.
-std::vector<SubjectName> in_other_contexts(const State& state, const SubjectName& name);
+// The readable subjects of other contexts that an unqualified name falls back to.
+std::vector<SubjectName> in_other_contexts(const Access& access, const SubjectName& name);
 
 }  // namespace tenet::registry

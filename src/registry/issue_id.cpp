@@ -66,6 +66,9 @@ Result<Ref<Schema>> schema_for(Transaction& txn, const SubjectName& subject,
     }
     if (!state.holders_of(key).empty()) return *issued;
   }
+  // One import could exhaust a context's IDs.
+  if (imported_id > state.highest_id(key.context))
+    TENET_TRY(txn.require_on_cluster(Right::alter_configs));
   return make_ref<Schema>(std::move(key), outline, candidate.body->attributes().references,
                           candidate.body);
 }

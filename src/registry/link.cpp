@@ -2,6 +2,8 @@
 
 #include <unordered_set>
 
+#include "registry/lifecycle.h"
+
 namespace tenet::registry {
 namespace {
 
@@ -27,17 +29,23 @@ class Linker {
 
   Linked::Closure closure;
   std::optional<Error> deleted_target;
+  std::optional<Error> disabled_target;
+  bool concealed = false;
 
  private:
   Status follow(const SubjectName& context, const Reference& reference, size_t depth) {
     constexpr size_t few = 64;
     if (++followed_ > few) TENET_TRY(txn_.facts().may_take_long());
     const SubjectName subject(context, reference.subject);
+    concealed = concealed || !txn_.may(Right::read, subject);
     const Version* target =
         select_version(txn_.state(), subject, reference.version, Deleted::shown);
     if (target == nullptr) return missing(subject, reference, "");
     if (target->deleted && !deleted_target) {
       deleted_target = missing(subject, reference, ": it is soft-deleted").value();
+    }
+    if (!disabled_target && standing_of(txn_.state(), Found::of(subject, *target)).is_disabled()) {
+      disabled_target = missing(subject, reference, ": it is disabled").value();
     }
     if (!names_.insert(reference.name).second) return {};
     if (names_.size() > limits_.reference_closure) {
@@ -61,15 +69,16 @@ size_t json_bytes(const std::optional<T>& value) {
   return value ? api::to_json(*value).size() : 0;
 }
 
-Status pin(const State& state, const SubjectName& referrer, Reference& reference) {
+Status pin(const Access& access, const SubjectName& referrer, Reference& reference) {
   if (reference.name.empty() || reference.subject.empty() || reference.version == 0) {
     return fail(Code::invalid_schema,
                 "Invalid reference '{}': it needs a name, subject and version",
                 excerpt(reference.name));
   }
-  if (reference.version != latest_version) return {};
   const SubjectName subject(referrer, reference.subject);
-  const Version* latest = state.latest(state.subjects.find(subject));
+  TENET_TRY(access.require(Right::read, subject));
+  if (reference.version != latest_version) return {};
+  const Version* latest = select_version(access.state(), subject, latest_version, Deleted::hidden);
   if (latest == nullptr) return missing(subject, reference, "");
   reference.version = latest->number;
   return {};
@@ -81,7 +90,7 @@ Result<Linked> link(Transaction& txn, const Schema& schema) {
   TENET_ASSIGN(const Body* body, txn.facts().body(schema));
   Linker linker(txn);
   TENET_TRY(linker.follow(schema.key().context, body->attributes().references));
-  return Linked{body, std::move(linker.closure)};
+  return Linked{body, std::move(linker.closure), linker.concealed};
 }
 
 Result<Submission> submit(Transaction& txn, const SubjectName& subject, api::Attributes attributes,
@@ -90,10 +99,12 @@ Result<Submission> submit(Transaction& txn, const SubjectName& subject, api::Att
   if (attributes.references.size() > most) return over_limit("references", most, "max-references");
   TENET_TRY(txn.admit_metadata(json_bytes(attributes.metadata) + json_bytes(attributes.rule_set)));
   for (Reference& reference : attributes.references) {
-    TENET_TRY(pin(txn.state(), subject, reference));
+    TENET_TRY(pin(txn, subject, reference));
   }
   Linker given(txn);
-  TENET_TRY(given.follow(subject, attributes.references));
+  const Status followed = given.follow(subject, attributes.references);
+  if (given.concealed) return txn.denied("operation Read on a subject that a reference leads to");
+  TENET_TRY(followed);
   TENET_ASSIGN(const Candidate* candidate,
                txn.facts().candidate(attributes, text, given.closure, options));
 
@@ -102,10 +113,12 @@ Result<Submission> submit(Transaction& txn, const SubjectName& subject, api::Att
   TENET_TRY(stored.follow(subject, candidate->body->attributes().references));
   return Submission{candidate,
                     {candidate->body.get(), std::move(stored.closure)},
-                    std::move(given.deleted_target)};
+                    std::move(given.deleted_target),
+                    std::move(given.disabled_target)};
 }
 
 Status Submission::require_sound(const api::Config& config) const {
+  if (disabled_target) return Failure(*disabled_target);
   const bool validate = config.validate_new_schemas.value_or(true);
   if (validate && deleted_target) return Failure(*deleted_target);
   // In Confluent the setting relaxes only Avro's rules.

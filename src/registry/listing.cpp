@@ -23,6 +23,14 @@ void add_unqualified(const State& state, std::string_view prefix,
   }
 }
 
+bool may_see_context(const Access& access, const SubjectName& context) {
+  if (access.may(Right::read, context)) return true;
+  for (const auto& [name, subject] : starting_with(access.state().subjects, context.text())) {
+    if (access.may(Right::read, name)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 SubjectScan::SubjectScan(const State& state, std::string_view prefix) {
@@ -74,12 +82,23 @@ bool matches_prefix(const SubjectName& name, std::string_view prefix) {
          name.text().starts_with(prefix);
 }
 
-std::vector<VersionName> versions_with_id(const State& state, const SchemaKey& schema,
+std::vector<Found> live_referrers(const State& state, const VersionName& target) {
+  std::vector<Found> versions;
+  for (const auto& [referrer, unused] : state.referrers_of(target)) {
+    for (const auto holder : state.holders_of(referrer.schema)) {
+      if (holder.key.deleted) break;
+      versions.push_back(found_holder(state, holder));
+    }
+  }
+  return versions;
+}
+
+std::vector<VersionName> versions_with_id(const Access& access, const SchemaKey& schema,
                                           Deleted deleted) {
   std::vector<VersionName> versions;
-  for (const auto& [holder, registered] : state.holders_of(schema)) {
+  for (const auto& [holder, registered] : access.state().holders_of(schema)) {
     if (holder.deleted && deleted == Deleted::hidden) break;
-    versions.push_back(holder.version);
+    if (access.may(Right::read, holder.version.subject)) versions.push_back(holder.version);
   }
   std::ranges::stable_sort(versions, std::greater());
   const auto older = std::ranges::unique(versions, {}, &VersionName::subject);
@@ -88,21 +107,19 @@ std::vector<VersionName> versions_with_id(const State& state, const SchemaKey& s
   return versions;
 }
 
-std::vector<SchemaKey> referrers_of(const State& state, const VersionName& target,
+std::vector<SchemaKey> referrers_of(const Access& access, const VersionName& target,
                                     Deleted deleted) {
   std::vector<SchemaKey> keys;
-  for (const auto& [referrer, unused] : state.referrers_of(target)) {
-    if (deleted == Deleted::shown || has_live_holder(state, referrer.schema)) {
-      keys.push_back(referrer.schema);
-    }
+  for (const auto& [referrer, unused] : access.state().referrers_of(target)) {
+    if (has_readable_holder(access, referrer.schema, deleted)) keys.push_back(referrer.schema);
   }
   return keys;
 }
 
-std::vector<std::string_view> context_labels(const State& state) {
+std::vector<std::string_view> context_labels(const Access& access) {
   std::vector<std::string_view> labels = {"."};
-  for (const auto& [context, unused] : state.contexts.all()) {
-    labels.push_back(context.context_label());
+  for (const auto& [context, unused] : access.state().contexts.all()) {
+    if (may_see_context(access, context)) labels.push_back(context.context_label());
   }
   std::ranges::sort(labels);
   return labels;

@@ -35,14 +35,20 @@ typename Map<SubjectName, Value>::Range starting_with(const Map<SubjectName, Val
 // Whether a SubjectScan of `prefix` would give this name.
 bool matches_prefix(const SubjectName& name, std::string_view prefix);
 
+// Referrers in every subject, readable or not, by context and ID.
+std::vector<Found> live_referrers(const State& state, const VersionName& target);
+
+// The rest give only what the caller may read.
+
 // The newest version of each subject that has the ID, by subject.
-std::vector<VersionName> versions_with_id(const State& state, const SchemaKey& schema,
+std::vector<VersionName> versions_with_id(const Access& access, const SchemaKey& schema,
                                           Deleted deleted);
 
 // The schemas that refer directly to a version, by context and ID.
-std::vector<SchemaKey> referrers_of(const State& state, const VersionName& target, Deleted deleted);
+std::vector<SchemaKey> referrers_of(const Access& access, const VersionName& target,
+                                    Deleted deleted);
 
 // `.`, then the others in order.
-std::vector<std::string_view> context_labels(const State& state);
+std::vector<std::string_view> context_labels(const Access& access);
 
 }  // namespace tenet::registry

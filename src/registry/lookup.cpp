@@ -4,6 +4,7 @@
 
 #include "registry/configure.h"
 #include "registry/errors.h"
+#include "registry/lifecycle.h"
 
 namespace tenet::registry {
 namespace {
@@ -145,11 +146,13 @@ Result<Match> look_up(Transaction& txn, const Lookup& lookup) {
       !is_importing(effective_mode(state, lookup.subject))) {
     return Failure(std::move(*objection));
   }
-  const std::vector<SubjectName> others = in_other_contexts(state, lookup.subject);
+  const std::vector<SubjectName> others = in_other_contexts(txn, lookup.subject);
   if (others.size() > 2) TENET_TRY(txn.facts().may_take_long());
   for (const SubjectName& other : others) {
     Result<std::optional<Match>> found = look_up_in(txn, other, lookup, how, objection);
-    if (!found && found.error().code == Code::invalid_schema) continue;
+    if (!found &&
+        (found.error().code == Code::invalid_schema || found.error().code == Code::access_denied))
+      continue;
     TENET_TRY(found);
     if (*found) return std::move(**found);
   }
@@ -161,6 +164,7 @@ Result<Found> find_by_properties(Transaction& txn, const SubjectName& subject,
   const State& state = txn.state();
   for (const auto& [key, version] : state.versions_of(state.subjects.find(subject)).reversed()) {
     if (version.deleted && deleted == Deleted::hidden) continue;
+    if (standing_of(state, Found::of(subject, version)).is_disabled()) continue;
     TENET_ASSIGN(const Ref<Body> body, txn.facts().peek_body(*version.schema));
     const std::optional<api::Metadata>& metadata = body->attributes().metadata;
     const auto is_held = [&](const auto& wanted) {

@@ -9,6 +9,7 @@ namespace tenet::registry {
 struct Match {
   Found version;
   bool identical = true;  // Otherwise it is only equivalent: the same but for, say, property order.
+  bool created = false;   // By this request.
 };
 
 struct MatchOptions {
@@ -35,7 +36,7 @@ struct Lookup {
 // An unqualified subject is also tried in the other contexts.
 Result<Match> look_up(Transaction& txn, const Lookup& lookup);
 
-// The newest version whose metadata has all of these properties.
+// The newest version, other than disabled ones, whose metadata has all of these properties.
 Result<Found> find_by_properties(Transaction& txn, const SubjectName& subject,
                                  const api::StringMap<std::string>& properties, Deleted deleted);
 

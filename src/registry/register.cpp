@@ -5,6 +5,8 @@
 #include "registry/derived_text.h"
 #include "registry/errors.h"
 #include "registry/issue_id.h"
+#include "registry/lifecycle.h"
+#include "registry/remove.h"
 
 namespace tenet::registry {
 namespace {
@@ -19,6 +21,7 @@ class Registration {
         name_(subject),
         request_(request),
         force_(options.force),
+        notes_(options.notes),
         config_(effective_config(txn, subject)),
         how_(candidate_options(config_, options.normalize)),
         wanted_number_(request.version),
@@ -31,6 +34,16 @@ class Registration {
   }
 
   Result<Match> run() {
+    if (!txn_.may(Right::read, name_)) TENET_TRY(txn_.require(Right::alter, name_));
+    TENET_ASSIGN(Match match, find_or_add());
+    const Standing standing = standing_of(state_, match.version);
+    if (standing.is_disabled() && !match.created && !request_.id)
+      return disabled(match.version, standing);
+    return match;
+  }
+
+ private:
+  Result<Match> find_or_add() {
     TENET_TRY(name_.validate_as_subject());
     TENET_ASSIGN(std::optional<Match> known, already_registered());
     if (known) return std::move(*known);
@@ -51,13 +64,14 @@ class Registration {
                                          : match(txn_, name_, *submission_, {.id = request_.id}));
       if (known) return Match{std::move(known->version)};
     }
+    TENET_TRY(txn_.require(Right::alter, name_));
+    if (force_) TENET_TRY(txn_.require(Right::alter_configs, name_));
     TENET_TRY(txn_.facts().may_take_long());
     if (!request_.id) TENET_TRY(submission_->require_sound(config_));
     if (!request_.id && !force_) TENET_TRY(check_compatibility(*submission_));
     return store(*submission_->candidate);
   }
 
- private:
   // What every producer asks at start-up. It changes nothing, so the mode does not matter.
   Result<std::optional<Match>> already_registered() {
     const bool content_will_change = !request_.tag_edits.empty() || request_.propagate_tags ||
@@ -99,6 +113,7 @@ class Registration {
   Status inherit() {
     const Version* previous = state_.latest(subject_);
     if (previous != nullptr && trim(text_).empty()) {
+      TENET_TRY(txn_.require(Right::read, name_));
       TENET_TRY(txn_.facts().may_take_long());
       TENET_ASSIGN(const Body* body, txn_.facts().body(*previous->schema));
       text_ = inherited_text_ = body->text();
@@ -123,6 +138,9 @@ class Registration {
         const Reasons reasons,
         reasons_against(txn_, submission.linked, state_.versions_of(subject_).reversed(), config_));
     if (reasons.empty()) return {};
+    // The reasons quote the subject's schemas.
+    if (!txn_.may(Right::read, name_))
+      return incompatible(name_, {"The reasons need Read on the subject"});
     return incompatible(name_, reasons);
   }
 
@@ -161,14 +179,31 @@ class Registration {
     const Version version{schema, txn_.now(), number};
     txn_.add(PutVersion{name_, version});
     if (subject_ != nullptr) drop_superseded(version);
-    return Match{Found::of(name_, version)};
+    const Found made = Found::of(name_, version);
+    TENET_TRY(annotate_and_audit(made));
+    return Match{.version = made, .created = true};
+  }
+
+  Status annotate_and_audit(const Found& made) {
+    api::AuditEntry entry{request_.id ? "import"
+                          : force_    ? "force-register"
+                                      : "register",
+                          std::string(name_.text()), made.number, made.schema->id()};
+    if (notes_ != nullptr) {
+      TENET_ASSIGN(api::Annotation notes, first_annotation(state_, made, *notes_));
+      entry.new_value = notes.name;
+      entry.message = notes.comment;
+      if (!notes.is_blank()) txn_.add(PutAnnotation{{name_, made.number}, std::move(notes)});
+    }
+    txn_.audit(std::move(entry));
+    return {};
   }
 
   // The new version takes the place of soft-deleted ones with its ID.
   void drop_superseded(const Version& version) {
     for (const auto& [holder, registered] : state_.holders_in(name_, version.schema->id(), true)) {
       if (holder.version.number < version.number && state_.referrers_of(holder.version).empty()) {
-        txn_.add(EraseVersion{holder.version});
+        erase_version(txn_, holder.version);
       }
     }
   }
@@ -178,6 +213,7 @@ class Registration {
   const SubjectName& name_;
   const api::SchemaRequest& request_;
   bool force_;
+  const api::AnnotationEdit* notes_;
   api::Config config_;
   CandidateOptions how_;
   const Subject* subject_ = nullptr;
@@ -214,8 +250,8 @@ Result<Match> register_schema(Transaction& txn, const SubjectName& subject,
 Result<Match> retag_version(Transaction& txn, const VersionName& name,
                             const api::TagRequest& request) {
   TENET_TRY(name.subject.validate_as_subject());
-  TENET_ASSIGN(const Found source,
-               find_version(txn.state(), name.subject, name.number, Deleted::hidden));
+  TENET_TRY(txn.require(Right::read, name.subject));
+  TENET_ASSIGN(const Found source, find_version(txn, name.subject, name.number, Deleted::hidden));
   TENET_ASSIGN(const Linked linked, link(txn, *source.schema));
   TENET_ASSIGN(const std::string* text, retagged_text(txn.facts(), linked, request.tag_edits));
 

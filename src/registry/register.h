@@ -8,9 +8,12 @@ namespace tenet::registry {
 struct RegisterOptions {
   bool normalize = false;
   bool force = false;  // Skip the compatibility check.
+  // A name and comment for a new version. With this, a name is needed if the latest has one.
+  const api::AnnotationEdit* notes = nullptr;
 };
 
-// Returns the new version, or the one that already holds this content.
+// Returns the new version, which needs Alter; or the one that already holds this content, unless
+// that is disabled.
 Result<Match> register_schema(Transaction& txn, const SubjectName& subject,
                               const api::SchemaRequest& request, RegisterOptions options);
 

@@ -49,7 +49,12 @@ Set<Referrer>::Range State::referrers_of(const VersionName& target) const {
 int32_t State::highest_id(const SubjectName& context) const {
   const auto issued =
       schemas.matching([&](const SchemaKey& key) { return key.context <=> context; }).reversed();
-  return issued.empty() ? 0 : (*issued).key.id;
+  const int32_t* floor = id_floors.find(context);
+  return std::max(issued.empty() ? 0 : (*issued).key.id, floor != nullptr ? *floor : 0);
+}
+
+const std::string* State::extra(std::string_view kind, std::string_view name) const {
+  return extras.empty() ? nullptr : extras.find({std::string(kind), std::string(name)});
 }
 
 }  // namespace tenet::registry

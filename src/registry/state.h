@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/map.h"
+#include "registry/acl_index.h"
 #include "registry/record.h"
 
 namespace tenet::registry {
@@ -79,6 +80,14 @@ struct State {
   Map<SubjectName, std::shared_ptr<const api::Config>> configs;
   Map<SubjectName, api::Mode> modes;
   AssociationIndex associations;
+  // Read them through registry/lifecycle.h, which knows when one no longer applies.
+  Map<VersionName, std::shared_ptr<const api::Annotation>> annotations;
+  // A user's pointer changes whenever the user does.
+  Map<std::string, std::shared_ptr<const api::User>> users;
+  AclIndex rules;
+  Map<SubjectName, int32_t> id_floors;                           // By context.
+  Map<std::pair<std::string, std::string>, std::string> extras;  // JSON, by kind and name.
+  int64_t audit_sequence = 0;                                    // Of the last entry.
 
   // Indexes over the above.
   Map<Holder, Timestamp> holders;
@@ -103,8 +112,11 @@ struct State {
   // In the context of `subject` only.
   [[nodiscard]] Set<GuidKey>::Range with_guid(const Guid& guid, const SubjectName& subject) const;
   [[nodiscard]] Set<Referrer>::Range referrers_of(const VersionName& target) const;
-  // 0 if none was issued.
+  // Or the floor, if that is higher; 0 if none was issued.
   [[nodiscard]] int32_t highest_id(const SubjectName& context) const;
+
+  // Null if there is none.
+  [[nodiscard]] const std::string* extra(std::string_view kind, std::string_view name) const;
 };
 
 // Never fails, parses or checks a rule. Appends what it did to `changes`.

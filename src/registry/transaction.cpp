@@ -10,6 +10,16 @@ Status Transaction::admit_metadata(size_t bytes) const {
   return bytes > few_attribute_bytes ? facts_.may_take_long() : Status();
 }
 
+void Transaction::audit(api::AuditEntry entry) {
+  entry.sequence = ++last_audit_;
+  if (entry.principal.empty()) {
+    entry.time_ms = now_.time_since_epoch().count();
+    entry.principal = caller().name;
+    entry.address = caller().address;
+  }
+  add(AddAudit{std::make_shared<const api::AuditEntry>(std::move(entry))});
+}
+
 void Transaction::advance() {
   if (advanced_ == records_.size()) return;
   State& next = steps_.emplace_back(*state_);
@@ -32,6 +42,7 @@ void Transaction::roll_back(const Savepoint& savepoint) {
   if (records_.size() == savepoint.records) return;
   records_.resize(savepoint.records);
   advanced_ = savepoint.records;
+  last_audit_ = savepoint.state.audit_sequence;
   state_ = &steps_.emplace_back(savepoint.state);
 }
 

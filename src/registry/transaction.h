@@ -7,8 +7,8 @@
 
 #include <list>
 
+#include "registry/access.h"
 #include "registry/facts.h"
-#include "registry/state.h"
 
 namespace tenet::registry {
 
@@ -22,18 +22,25 @@ struct Rules {
 
 constexpr size_t few_attribute_bytes = 8 << 10;
 
-class Transaction {
+// `state()` does not show the records added since the last `advance`.
+class Transaction : public Access {
  public:
-  Transaction(const State& state, Facts& facts, const Rules& rules, Timestamp now)
-      : state_(&state), facts_(facts), rules_(rules), now_(now) {}
+  Transaction(const State& state, const Caller& caller, Facts& facts, const Rules& rules,
+              Timestamp now)
+      : Access(state, caller),
+        facts_(facts),
+        rules_(rules),
+        now_(now),
+        last_audit_(state.audit_sequence) {}
 
-  // Does not show the records added since the last `advance`.
-  [[nodiscard]] const State& state() const { return *state_; }
   [[nodiscard]] Facts& facts() const { return facts_; }
   [[nodiscard]] const Rules& rules() const { return rules_; }
   [[nodiscard]] Timestamp now() const { return now_; }
 
   void add(Record record) { records_.push_back(std::move(record)); }
+  // Adds an entry to the audit trail, with the next sequence number. It is the caller's, and of
+  // now, unless it names a principal already.
+  void audit(api::AuditEntry entry);
   // For a command made of several: lets the next one see what the last one added. Whatever was
   // taken from an earlier `state()` stays valid.
   void advance();
@@ -55,10 +62,10 @@ class Transaction {
   std::vector<Record> take_records() { return std::move(records_); }
 
  private:
-  const State* state_;
   Facts& facts_;
   const Rules& rules_;
   Timestamp now_;
+  int64_t last_audit_;
   std::vector<Record> records_;
   size_t advanced_ = 0;
   std::list<State> steps_;

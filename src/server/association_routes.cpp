@@ -19,16 +19,20 @@ constexpr int multi_status = 207;
 Status reply_matching(Call& call, Transaction& txn, AssociationIndex::Range range) {
   constexpr size_t few = 64;
   TENET_ASSIGN(api::AssociationFilter filter, association_filter(call));
-  return stream_list(call, txn.facts(),
-                     [range, filter = std::move(filter), seen = size_t{0}](
-                         json::Writer& out, Page& page, Facts& facts) mutable -> Result<bool> {
-                       if (range.empty()) return false;
-                       if (++seen > few) TENET_TRY(facts.may_take_long());
-                       const api::Association& association = *(*range).key.association;
-                       if (filter.passes(association) && page.take()) api::write(out, association);
-                       ++range;
-                       return true;
-                     });
+  return stream_list(
+      call, txn.facts(),
+      [range, access = registry::Access(txn), filter = std::move(filter), seen = size_t{0}](
+          json::Writer& out, Page& page, Facts& facts) mutable -> Result<bool> {
+        if (range.empty()) return false;
+        if (++seen > few) TENET_TRY(facts.may_take_long());
+        const api::Association& association = *(*range).key.association;
+        if (filter.passes(association) &&
+            access.may(registry::Right::read, SubjectName(association.subject)) && page.take()) {
+          api::write(out, association);
+        }
+        ++range;
+        return true;
+      });
 }
 
 // Every serializer asks this for each topic. An empty list makes it use `<topic>-value`.
@@ -72,7 +76,7 @@ Status write_association(json::Writer& out, Facts& facts, const registry::Associ
   api::write_member(out, "lifecycle", association.lifecycle);
   api::write_member(out, "frozen", association.frozen);
   if (item.schema) {
-    const auto& [version, identical] = *item.schema;
+    const auto& [version, identical, created] = *item.schema;
     TENET_ASSIGN(const registry::Body* body, facts.body(*version.schema));
     write_version_members(out.key("schema").begin_object(), version, *body,
                           {.history = !identical});
@@ -174,11 +178,11 @@ Status mutate_batch(Call& call, Transaction& txn) {
 Status query_batch(Call& call, Transaction& txn) {
   constexpr size_t part_bytes = 256 << 10;
   TENET_ASSIGN(const auto* batch, call.body<api::QueryBatch>());
-  Continuation rest = [queries = std::span(batch->requests), state = &txn.state(),
+  Continuation rest = [queries = std::span(batch->requests), access = registry::Access(txn),
                        with_schemas = call.flag("includeSchemas")](
                           std::string& text, Facts& facts) mutable -> Result<bool> {
     while (text.size() < part_bytes) {
-      Result<ResourceAssociations> result = query_associations(*state, queries.front());
+      Result<ResourceAssociations> result = query_associations(access, queries.front());
       if (result && !with_schemas) {
         for (registry::Associated& item : result->associations) item.schema.reset();
       }
@@ -199,16 +203,23 @@ Status query_batch(Call& call, Transaction& txn) {
 }  // namespace
 
 Routes association_routes() {
+  using enum Effect;
   using enum Route::Start;
   static constexpr Route routes[] = {
-      {"GET", "/associations/resources/{namespace}/{name}", list_by_resource_name, at_once},
-      {"GET", "/associations/resources/{resourceId}", list_by_resource_id, at_once},
-      {"GET", "/associations/subjects/{subject}", list_by_subject, at_once},
-      {"POST", "/associations", or_dry_run<create>, on_worker},
-      {"PUT", "/associations/resources/{resourceId}", or_dry_run<upsert>, on_worker},
-      {"DELETE", "/associations/resources/{resourceId}", or_dry_run<dissociate>, on_worker},
-      {"POST", "/associations:batchGet", query_batch, on_worker},
-      {"POST", "/associations:batchMutate", or_dry_run<mutate_batch>, on_worker},
+      {"GET", "/associations/resources/{namespace}/{name}", list_by_resource_name,
+       Permission::signed_in, reads, at_once},
+      {"GET", "/associations/resources/{resourceId}", list_by_resource_id, Permission::signed_in,
+       reads, at_once},
+      {"GET", "/associations/subjects/{subject}", list_by_subject, Permission::read, reads,
+       at_once},
+      {"POST", "/associations", or_dry_run<create>, Permission::signed_in, writes, on_worker},
+      {"PUT", "/associations/resources/{resourceId}", or_dry_run<upsert>, Permission::signed_in,
+       writes, on_worker},
+      {"DELETE", "/associations/resources/{resourceId}", or_dry_run<dissociate>,
+       Permission::signed_in, writes, on_worker},
+      {"POST", "/associations:batchGet", query_batch, Permission::signed_in, reads, on_worker},
+      {"POST", "/associations:batchMutate", or_dry_run<mutate_batch>, Permission::signed_in, writes,
+       on_worker},
   };
   return routes;
 }

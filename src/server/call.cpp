@@ -19,6 +19,12 @@ bool Page::take() {
   return true;
 }
 
+Call::Call(Node& node, http::Exchange& exchange) : node_(node), exchange_(exchange) {
+  const std::string& address = request().peer_address;
+  caller = node.settings.auth ? registry::Caller{.address = address}
+                              : registry::Caller::anonymous(address);
+}
+
 Status Call::admit() {
   http::Response& reply = response();
   reply.content_type = preferred_media_type;
@@ -97,6 +103,13 @@ Result<Page> Call::page() const {
   Page page{.offset = static_cast<size_t>(*offset)};
   if (*limit > 0) page.limit = *limit;
   return page;
+}
+
+Result<int64_t> Call::number(std::string_view name, int64_t otherwise, int64_t most) const {
+  const std::string_view text = query(name).value_or("");
+  const int64_t given = text.empty() ? otherwise : parse_integer<int64_t>(text).value_or(-1);
+  if (given >= 0 && given <= most) return given;
+  return fail(Code::bad_request, "The parameter {} must be an integer from 0 to {}", name, most);
 }
 
 Result<int32_t> Call::version() const {

@@ -27,7 +27,7 @@ using Continuation = std::function<Result<bool>(std::string& out, registry::Fact
 
 class Call {
  public:
-  Call(Node& node, http::Exchange& exchange) : node_(node), exchange_(exchange) {}
+  Call(Node& node, http::Exchange& exchange);
 
   // Checks the request, and finds its route; that stays null if it has been answered here.
   Status admit();
@@ -43,6 +43,9 @@ class Call {
   [[nodiscard]] bool flag(std::string_view name) const;
   [[nodiscard]] registry::Deleted deleted() const;
   [[nodiscard]] Result<Page> page() const;
+  // A parameter from 0 to `most`, or `otherwise` if it is absent.
+  [[nodiscard]] Result<int64_t> number(std::string_view name, int64_t otherwise,
+                                       int64_t most = std::numeric_limits<int64_t>::max()) const;
   [[nodiscard]] Result<int32_t> version() const;
 
   // The context of a `/contexts/{context}/` prefix; otherwise the default one.
@@ -71,7 +74,11 @@ class Call {
     api::write(writer, value);
     return {};
   }
+  // With sign-in on, it has no name until its credentials have been checked.
+  registry::Caller caller;
   Continuation continuation;
+  // Hears how the request ended, on any thread, so it must be quick.
+  std::function<void(const Status&)> on_finish;
 
  private:
   Status find_its_route();

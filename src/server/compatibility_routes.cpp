@@ -34,10 +34,13 @@ Status test(Call& call, registry::Transaction& txn) {
 }  // namespace
 
 Routes compatibility_routes() {
+  using enum Effect;
   using enum Route::Start;
   static constexpr Route routes[] = {
-      {"POST", "/compatibility/subjects/{subject}/versions", test, on_worker},
-      {"POST", "/compatibility/subjects/{subject}/versions/{version}", test, on_worker},
+      {"POST", "/compatibility/subjects/{subject}/versions", test, Permission::read, reads,
+       on_worker},
+      {"POST", "/compatibility/subjects/{subject}/versions/{version}", test, Permission::read,
+       reads, on_worker},
   };
   return routes;
 }

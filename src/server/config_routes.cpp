@@ -58,7 +58,7 @@ Status delete_mode(Call& call, Transaction& txn) {
 }
 
 Status list_contexts(Call& call, Transaction& txn) {
-  std::vector<std::string_view> labels = context_labels(txn.state());
+  std::vector<std::string_view> labels = context_labels(txn);
   const std::string_view prefix = call.query("contextPrefix").value_or("");
   std::erase_if(labels, [&](std::string_view label) { return !label.starts_with(prefix); });
   return reply_list(call, labels, api::write<std::string_view>);
@@ -74,22 +74,23 @@ Status delete_context(Call& call, Transaction& txn) {
 }  // namespace
 
 Routes config_routes() {
+  using enum Effect;
   using enum Route::Start;
   static constexpr Route routes[] = {
-      {"GET", "/config", get_config, at_once},
-      {"PUT", "/config", put_config, at_once},
-      {"DELETE", "/config", delete_config, at_once},
-      {"GET", "/config/{subject}", get_config, at_once},
-      {"PUT", "/config/{subject}", put_config, at_once},
-      {"DELETE", "/config/{subject}", delete_config, at_once},
-      {"GET", "/mode", get_mode, at_once},
-      {"PUT", "/mode", put_mode, on_worker},
-      {"DELETE", "/mode", delete_mode, on_worker},
-      {"GET", "/mode/{subject}", get_mode, at_once},
-      {"PUT", "/mode/{subject}", put_mode, on_worker},
-      {"DELETE", "/mode/{subject}", delete_mode, on_worker},
-      {"GET", "/contexts", list_contexts, on_worker},
-      {"DELETE", "/contexts/{context}", delete_context, at_once},
+      {"GET", "/config", get_config, Permission::read_settings, reads, at_once},
+      {"PUT", "/config", put_config, Permission::configure, writes, at_once},
+      {"DELETE", "/config", delete_config, Permission::configure, writes, at_once},
+      {"GET", "/config/{subject}", get_config, Permission::read_settings, reads, at_once},
+      {"PUT", "/config/{subject}", put_config, Permission::configure, writes, at_once},
+      {"DELETE", "/config/{subject}", delete_config, Permission::configure, writes, at_once},
+      {"GET", "/mode", get_mode, Permission::read_settings, reads, at_once},
+      {"PUT", "/mode", put_mode, Permission::configure, writes, on_worker},
+      {"DELETE", "/mode", delete_mode, Permission::configure, writes, on_worker},
+      {"GET", "/mode/{subject}", get_mode, Permission::read_settings, reads, at_once},
+      {"PUT", "/mode/{subject}", put_mode, Permission::configure, writes, on_worker},
+      {"DELETE", "/mode/{subject}", delete_mode, Permission::configure, writes, on_worker},
+      {"GET", "/contexts", list_contexts, Permission::signed_in, reads, on_worker},
+      {"DELETE", "/contexts/{context}", delete_context, Permission::configure, writes, at_once},
   };
   return routes;
 }

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "server/media_type.h"
+#include "server/permission.h"
 
 namespace tenet::server {
 namespace {
@@ -50,10 +51,13 @@ void Job::start(const store::Snapshot& state) {
 
 Job::Decision Job::run(const registry::State& state, Effort effort) {
   const auto now = std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now());
-  registry::Transaction txn(state, facts_, node_.settings.rules, now);
+  registry::Transaction txn(state, call_.caller, facts_, node_.settings.rules, now);
+  std::string& headers = call_.response().headers;
+  headers.resize(header_bytes_.emplace(header_bytes_.value_or(headers.size())));
   call_.response().status = 200;
   call_.response().body.clear();
   call_.continuation = nullptr;
+  TENET_TRY(authorize(call_, txn));
   facts_.begin_run(effort);
   Status status = call_.route()->handler(call_, txn);
   facts_.end_run();
@@ -110,12 +114,13 @@ void Job::rehearse_again() {
 }
 
 void Job::finish(Status status) {
+  if (call_.on_finish) call_.on_finish(status);
   if (!status) write_error(status.error());
   const int code = call_.response().status;
   metrics_.record(call_.route(), code, std::chrono::steady_clock::now() - started_);
-  const auto level = code >= 500   ? spdlog::level::warn
-                     : code == 409 ? spdlog::level::info
-                                   : spdlog::level::debug;
+  const auto level = code >= 500                  ? spdlog::level::warn
+                     : code == 409 || code == 403 ? spdlog::level::info
+                                                  : spdlog::level::debug;
   if (spdlog::should_log(level)) {
     // As a JSON string, so that no text of the client's can pass for a line of the log.
     const std::string line =

@@ -41,6 +41,7 @@ class Job final : public store::Write, public std::enable_shared_from_this<Job> 
   registry::Facts facts_;
   store::Snapshot state_;
   registry::SubjectName lane_;
+  std::optional<size_t> header_bytes_;  // Those that the reply had before the first run.
   int rehearsals_ = 0;
   std::optional<Error> abandoned_;  // It goes back to the writer only to free its lane.
 };

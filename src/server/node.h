@@ -9,6 +9,11 @@
 
 namespace tenet::server {
 
+class Brokers;
+class Cluster;
+class SearchIndex;
+class SignIn;
+
 struct Node {
   Node(Settings given, const http::Server& listener, store::Log& durable, registry::State loaded);
   ~Node();
@@ -23,6 +28,11 @@ struct Node {
   WorkerPool checkers;
   RationedPool explainers{"tenet-explainer"};
   store::Writer writer;
+
+  std::shared_ptr<SearchIndex> search;
+  std::shared_ptr<Cluster> cluster;  // Null unless the store is on Kafka.
+  std::shared_ptr<Brokers> brokers;  // Null unless Kafka is attached.
+  std::shared_ptr<SignIn> sign_in;
 };
 
 }  // namespace tenet::server

@@ -31,8 +31,15 @@ bool matches(const Pattern& pattern, Segments path) {
 const std::vector<Route>& route_table() {
   static const std::vector<Route> table = [] {
     std::vector<Route> rows;
-    for (const Routes part : {schema_routes(), subject_routes(), compatibility_routes(),
-                              config_routes(), association_routes(), service_routes()}) {
+    const std::initializer_list<Routes> parts = {
+        schema_routes(),   // The busiest first: a request is matched against each row in turn.
+        subject_routes(),  //
+        compatibility_routes(),  //
+        config_routes(),         //
+        association_routes(),    //
+        service_routes(),        //
+    };
+    for (const Routes part : parts) {
       rows.insert(rows.end(), part.begin(), part.end());
     }
     return rows;

@@ -16,17 +16,49 @@ class Call;
 // several times for one request, on different threads, and only its last run counts.
 using Handler = Status (*)(Call& call, registry::Transaction& txn);
 
+// What a caller needs before the handler runs. "The subject" is the path's `{subject}`.
+enum class Permission {
+  open,       // Not even sign-in.
+  signed_in,  // The handler shows and changes only what the caller may.
+  read,       // These three are rights on the subject.
+  alter,
+  remove,
+  read_or_alter,  // Registering known content changes nothing; new content needs Alter later.
+  read_settings,  // Read on the subject; any signed-in caller for a context.
+  configure,      // AlterConfigs on the subject; on the cluster for a context.
+  administer,     // Alter on the cluster.
+};
+
+enum class Effect {
+  reads,   // Its handler adds no record.
+  writes,  // Only a primary may answer it, but for a repeat that changes nothing.
+};
+
 struct Route {
   enum class Start {
-    at_once,    // Usually cheap, so tried on the I/O thread first.
-    on_worker,  // Its work grows with the data.
+    at_once,     // Usually cheap, so tried on the I/O thread first.
+    on_worker,   // Its work grows with the data.
+    with_kafka,  // It waits for a broker, on threads of its own.
   };
+
+  // A constructor, so that no row can leave out its permission.
+  constexpr Route(std::string_view verb, std::string_view pattern, Handler run, Permission needed,
+                  Effect does, Start first, bool is_json = true)
+      : method(verb),
+        path(pattern),
+        handler(run),
+        permission(needed),
+        effect(does),
+        start(first),
+        speaks_json(is_json) {}
 
   std::string_view method;
   std::string_view path;  // `{name}` stands for one segment.
   Handler handler;
+  Permission permission;
+  Effect effect;
   Start start;
-  bool speaks_json = true;
+  bool speaks_json;
 };
 
 using Routes = std::span<const Route>;
@@ -38,6 +70,17 @@ Routes compatibility_routes();
 Routes config_routes();
 Routes association_routes();
 Routes service_routes();
+Routes management_routes();
+Routes search_routes();
+Routes audit_routes();
+Routes explain_routes();
+Routes plan_routes();
+Routes transfer_routes();
+Routes cluster_routes();
+Routes sign_in_routes();
+Routes user_routes();
+Routes topic_routes();
+Routes ui_routes();
 
 // All of them. A route is known elsewhere by its place here.
 const std::vector<Route>& route_table();

@@ -16,9 +16,11 @@ using registry::Version;
 // A NextItem. It outlives the handler's run, so it keeps only views of the state and the request.
 class SchemaListing {
  public:
-  SchemaListing(const Call& call, const State& state, SubjectAssociationFilter by_association)
-      : state_(&state),
-        scan_(state, call.subject_prefix("")),
+  SchemaListing(const Call& call, const registry::Access& access,
+                SubjectAssociationFilter by_association)
+      : access_(access),
+        state_(&access.state()),
+        scan_(*state_, call.subject_prefix("")),
         deleted_(call.deleted()),
         latest_only_(call.flag("latestOnly")),
         rule_type_(call.query("ruleType").value_or("")),
@@ -51,12 +53,16 @@ class SchemaListing {
   // An alias that has the prefix brings its target into the listing, whatever that is called.
   void add_aliases(std::string_view prefix) {
     for (const auto& [name, config] : state_->configs.all()) {
-      if (!config->alias || !matches_prefix(name, prefix)) continue;
+      if (!config->alias || !matches_prefix(name, prefix) || !may_read(name)) continue;
       aliases_[SubjectName(name, *config->alias)].push_back(name.text());
     }
     for (const auto& [target, names] : aliases_) {
       if (!matches_prefix(target, prefix)) extra_subjects_.insert(target);
     }
+  }
+
+  [[nodiscard]] bool may_read(const SubjectName& name) const {
+    return access_.may(registry::Right::read, name);
   }
 
   bool next_subject() {
@@ -72,7 +78,7 @@ class SchemaListing {
     }
     if (latest_only_) versions_ = versions_.reversed();
     associations_ = by_association_.apply(*state_, subject_);
-    if (!associations_) versions_ = {};
+    if (!associations_ || !may_read(subject_)) versions_ = {};
     return true;
   }
 
@@ -89,6 +95,7 @@ class SchemaListing {
     return nullptr;
   }
 
+  registry::Access access_;
   const State* state_;
   registry::SubjectScan scan_;
   registry::Deleted deleted_;
@@ -107,7 +114,7 @@ class SchemaListing {
 
 Status list_schemas(Call& call, registry::Transaction& txn) {
   TENET_ASSIGN(SubjectAssociationFilter filter, SubjectAssociationFilter::of(call));
-  return stream_list(call, txn.facts(), SchemaListing(call, txn.state(), std::move(filter)));
+  return stream_list(call, txn.facts(), SchemaListing(call, txn, std::move(filter)));
 }
 
 }  // namespace tenet::server

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/requests.h"
+#include "base/percent.h"
 #include "registry/derived_text.h"
 #include "registry/link.h"
 
@@ -24,17 +25,24 @@ Result<const Body*> body_of(Transaction& txn, const Found& found) {
   return body;
 }
 
+// Another form of the text may have its references written out in it.
+Result<registry::Linked> link_readable(Transaction& txn, const Found& found) {
+  TENET_ASSIGN(registry::Linked linked, link(txn, *found.schema));
+  if (linked.concealed) return txn.denied("operation Read on a subject that this schema refers to");
+  return linked;
+}
+
 Result<std::string> text_of(const Call& call, Transaction& txn, const Found& found) {
   TENET_ASSIGN(const Body* body, body_of(txn, found));
   if (format_of(call).empty()) return body->text();
-  TENET_ASSIGN(const registry::Linked linked, link(txn, *found.schema));
+  TENET_ASSIGN(const registry::Linked linked, link_readable(txn, found));
   TENET_ASSIGN(const std::string* text, formatted_text(txn.facts(), linked, format_of(call)));
   return *text;
 }
 
 Status write_tags(json::Writer& out, Transaction& txn, const Found& found,
                   const std::vector<std::string_view>& wanted) {
-  TENET_ASSIGN(const registry::Linked linked, link(txn, *found.schema));
+  TENET_ASSIGN(const registry::Linked linked, link_readable(txn, found));
   TENET_ASSIGN(const std::vector<EntityTags>* all, inline_tags(txn.facts(), linked));
   const bool any = std::ranges::find(wanted, "*") != wanted.end();
   std::vector<EntityTags> tagged;
@@ -73,6 +81,19 @@ Status write_requested_members(json::Writer& out, const Call& call, Transaction&
   }
   const std::vector<std::string_view> tags = call.queries("findTags");
   return tags.empty() ? Status() : write_tags(out, txn, found, tags);
+}
+
+void announce(Call& call, const registry::Standing& standing) {
+  if (standing.state != api::SchemaState::deprecated) return;
+  call.response().add_header("X-Registry-Deprecated", "true");
+  if (standing.message.empty()) return;
+  call.response().add_header("X-Registry-Deprecation-Message", percent_encoded(standing.message));
+}
+
+Status admit_use(Call& call, const registry::Served& version) {
+  if (version.standing.is_disabled()) return disabled(version, version.standing);
+  announce(call, version.standing);
+  return {};
 }
 
 Status reply_version(Call& call, Transaction& txn, const Found& found, Shown shown) {

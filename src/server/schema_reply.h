@@ -1,6 +1,7 @@
 // A version or schema in a reply. The endpoints differ only in which members they give.
 #pragma once
 
+#include "registry/usage.h"
 #include "server/call.h"
 
 namespace tenet::server {
@@ -19,6 +20,10 @@ void write_version_members(json::Writer& out, const registry::Found& found,
 // The members alone, as the request's `format`, `referenceFormat` and `findTags` ask.
 Status write_requested_members(json::Writer& out, const Call& call, registry::Transaction& txn,
                                const registry::Found& found, Shown shown);
+
+// Refuses a disabled version, and adds the headers that announce a deprecated one.
+Status admit_use(Call& call, const registry::Served& version);
+void announce(Call& call, const registry::Standing& standing);
 
 // Whole replies.
 Status reply_version(Call& call, registry::Transaction& txn, const registry::Found& found,

@@ -9,24 +9,23 @@
 namespace tenet::server {
 namespace {
 
-using registry::Found;
+using registry::Served;
 using registry::SubjectName;
 using registry::Transaction;
 
-Result<Found> with_requested_id(const Call& call, const registry::State& state) {
+Result<Served> with_requested_id(const Call& call, const Transaction& txn) {
   const std::optional<int32_t> id = parse_integer<int32_t>(call.parameter("id"));
   if (!id) {
     return fail(Code::no_such_route, "HTTP 404 Not Found: '{}' is not a schema ID",
                 excerpt(call.parameter("id")));
   }
   const SubjectName hint(call.context(), call.query("subject").value_or(""));
-  std::optional<Found> found = find_by_id(state, *id, follow_alias(state, hint));
-  if (!found) return registry::errors::schema_not_found(*id);
-  return std::move(*found);
+  return serve_id(txn, *id, follow_alias(txn.state(), hint));
 }
 
 Status get_by_id(Call& call, Transaction& txn) {
-  TENET_ASSIGN(const Found found, with_requested_id(call, txn.state()));
+  TENET_ASSIGN(const Served found, with_requested_id(call, txn));
+  TENET_TRY(admit_use(call, found));
   json::Writer out = call.out();
   TENET_TRY(write_requested_members(out.begin_object(), call, txn, found, {.id = false}));
   if (call.flag("fetchMaxId")) {
@@ -37,13 +36,14 @@ Status get_by_id(Call& call, Transaction& txn) {
 }
 
 Status get_text_by_id(Call& call, Transaction& txn) {
-  TENET_ASSIGN(const Found found, with_requested_id(call, txn.state()));
+  TENET_ASSIGN(const Served found, with_requested_id(call, txn));
+  TENET_TRY(admit_use(call, found));
   return reply_text(call, txn, found);
 }
 
 Result<std::vector<registry::VersionName>> holders(const Call& call, const Transaction& txn) {
-  TENET_ASSIGN(const Found found, with_requested_id(call, txn.state()));
-  return versions_with_id(txn.state(), found.schema->key(), call.deleted());
+  TENET_ASSIGN(const Served found, with_requested_id(call, txn));
+  return versions_with_id(txn, found.schema->key(), call.deleted());
 }
 
 Status list_subjects_of_id(Call& call, Transaction& txn) {
@@ -62,9 +62,10 @@ Status list_versions_of_id(Call& call, Transaction& txn) {
 
 Status get_by_guid(Call& call, Transaction& txn) {
   const std::optional<Guid> guid = Guid::parse(call.parameter("guid"));
-  const std::optional<Found> found = guid ? find_by_guid(txn.state(), *guid) : std::nullopt;
-  if (!found) return registry::errors::schema_not_found(excerpt(call.parameter("guid")));
-  return reply_version(call, txn, *found, {.subject = false, .version = false, .id = false});
+  if (!guid) return registry::errors::schema_not_found(excerpt(call.parameter("guid")));
+  TENET_ASSIGN(const Served found, serve_guid(txn, *guid));
+  TENET_TRY(admit_use(call, found));
+  return reply_version(call, txn, found, {.subject = false, .version = false, .id = false});
 }
 
 Status list_ids_of_guid(Call& call, Transaction& txn) {
@@ -72,6 +73,7 @@ Status list_ids_of_guid(Call& call, Transaction& txn) {
   std::map<std::string_view, int32_t> ids;
   if (const std::optional<Guid> guid = Guid::parse(call.parameter("guid"))) {
     for (const auto& [key, unused] : txn.state().with_guid(*guid)) {
+      if (!has_readable_holder(txn, key.schema, registry::Deleted::shown)) continue;
       ids[key.schema.context.context_label()] = key.schema.id;
     }
   }
@@ -85,16 +87,20 @@ Status list_types(Call& call, Transaction&) { return call.reply(names_of(Format(
 }  // namespace
 
 Routes schema_routes() {
+  using enum Effect;
   using enum Route::Start;
   static constexpr Route routes[] = {
-      {"GET", "/schemas/ids/{id}", get_by_id, at_once},
-      {"GET", "/schemas/guids/{guid}", get_by_guid, at_once},
-      {"GET", "/schemas/ids/{id}/schema", get_text_by_id, at_once},
-      {"GET", "/schemas/ids/{id}/subjects", list_subjects_of_id, on_worker},
-      {"GET", "/schemas/ids/{id}/versions", list_versions_of_id, on_worker},
-      {"GET", "/schemas/guids/{guid}/ids", list_ids_of_guid, on_worker},
-      {"GET", "/schemas/types", list_types, at_once},
-      {"GET", "/schemas", list_schemas, on_worker},
+      {"GET", "/schemas/ids/{id}", get_by_id, Permission::signed_in, reads, at_once},
+      {"GET", "/schemas/guids/{guid}", get_by_guid, Permission::signed_in, reads, at_once},
+      {"GET", "/schemas/ids/{id}/schema", get_text_by_id, Permission::signed_in, reads, at_once},
+      {"GET", "/schemas/ids/{id}/subjects", list_subjects_of_id, Permission::signed_in, reads,
+       on_worker},
+      {"GET", "/schemas/ids/{id}/versions", list_versions_of_id, Permission::signed_in, reads,
+       on_worker},
+      {"GET", "/schemas/guids/{guid}/ids", list_ids_of_guid, Permission::signed_in, reads,
+       on_worker},
+      {"GET", "/schemas/types", list_types, Permission::signed_in, reads, at_once},
+      {"GET", "/schemas", list_schemas, Permission::signed_in, reads, on_worker},
   };
   return routes;
 }

@@ -66,17 +66,18 @@ Status deployment(Call& call, Transaction&) {
 }  // namespace
 
 Routes service_routes() {
+  using enum Effect;
   using enum Route::Start;
   static constexpr Route routes[] = {
-      {"GET", "/", root, at_once},
-      {"POST", "/", root, at_once},
-      {"GET", "/v1/metadata/id", cluster_id, at_once},
-      {"GET", "/v1/metadata/version", server_version, at_once},
-      {"GET", "/v1/metadata/deployment", deployment, at_once},
-      {"GET", "/health/live", health, at_once, false},
-      {"GET", "/health/ready", health, at_once, false},
-      {"GET", "/metrics", metrics, at_once, false},
-      {"GET", "/openapi.json", openapi, at_once, false},
+      {"GET", "/", root, Permission::open, reads, at_once},
+      {"POST", "/", root, Permission::open, reads, at_once},
+      {"GET", "/v1/metadata/id", cluster_id, Permission::signed_in, reads, at_once},
+      {"GET", "/v1/metadata/version", server_version, Permission::signed_in, reads, at_once},
+      {"GET", "/v1/metadata/deployment", deployment, Permission::signed_in, reads, at_once},
+      {"GET", "/health/live", health, Permission::open, reads, at_once, false},
+      {"GET", "/health/ready", health, Permission::open, reads, at_once, false},
+      {"GET", "/metrics", metrics, Permission::signed_in, reads, at_once, false},
+      {"GET", "/openapi.json", openapi, Permission::open, reads, at_once, false},
   };
   return routes;
 }

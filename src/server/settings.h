@@ -3,10 +3,15 @@
 #include <string>
 #include <vector>
 
+#include <tenet/properties.h>
+
 #include "http/server.h"
 #include "registry/transaction.h"
 
 namespace tenet::server {
+
+struct AccessSettings;
+struct ClusterSettings;
 
 // What `tenet serve` can be told. cli/serve.cpp names and explains each one.
 struct Settings {
@@ -16,6 +21,12 @@ struct Settings {
   std::vector<std::string> allowed_origins;
   registry::Rules rules;
   size_t cache_bytes = 64 << 20;
+
+  bool auth = false;
+  std::shared_ptr<const AccessSettings> access;
+  // librdkafka's settings, with `bootstrap.servers`. Empty if there is no Kafka.
+  Properties kafka;
+  std::shared_ptr<const ClusterSettings> cluster;  // Null unless the store is on Kafka.
 };
 
 }  // namespace tenet::server

@@ -12,6 +12,8 @@ namespace {
 using registry::Deleted;
 using registry::Found;
 using registry::Match;
+using registry::Right;
+using registry::Served;
 using registry::SubjectName;
 using registry::Transaction;
 using registry::VersionName;
@@ -34,9 +36,11 @@ Result<VersionName> version_name(const Call& call, const Transaction& txn) {
   return VersionName{call.subject(txn.state()), number};
 }
 
-Result<Found> requested_version(const Call& call, const Transaction& txn, Deleted deleted) {
+Result<Served> usable_version(Call& call, const Transaction& txn) {
   TENET_ASSIGN(const VersionName name, version_name(call, txn));
-  return find_version(txn.state(), name.subject, name.number, deleted);
+  TENET_ASSIGN(Served version, serve_version(txn, name, call.deleted()));
+  TENET_TRY(admit_use(call, version));
+  return version;
 }
 
 registry::Removal removal_of(const Call& call) {
@@ -45,16 +49,25 @@ registry::Removal removal_of(const Call& call) {
 
 // Confluent adds `ts` and `deleted` only when it matched by comparing, not by hash.
 Status reply_registered(Call& call, Transaction& txn, const Match& match) {
+  announce(call, standing_of(txn.state(), match.version));
+  // The rest may have been inherited from versions that the caller may not read.
+  if (!txn.may(Right::read, match.version.subject)) {
+    json::Writer out = call.out();
+    out.begin_object().key("id").integer(match.version.schema->id());
+    out.key("guid").string(match.version.schema->outline().guid.text()).end_object();
+    return {};
+  }
   return reply_version(call, txn, match.version, {.subject = false, .history = !match.identical});
 }
 
 Status list_subjects(Call& call, Transaction& txn) {
   registry::SubjectScan scan(txn.state(), call.subject_prefix(registry::any_context));
   return stream_list(call, txn.facts(),
-                     [scan, filter = DeletedFilter(call)](json::Writer& out, Page& page,
-                                                          registry::Facts&) mutable {
+                     [scan, filter = DeletedFilter(call), access = registry::Access(txn)](
+                         json::Writer& out, Page& page, registry::Facts&) mutable {
                        const auto entry = scan.next();
-                       if (entry && filter.passes(entry->value.live_versions == 0) && page.take()) {
+                       if (entry && filter.passes(entry->value.live_versions == 0) &&
+                           access.may(Right::read, entry->key) && page.take()) {
                          out.string(entry->key.text());
                        }
                        return entry.has_value();
@@ -66,6 +79,7 @@ Status look_up(Call& call, Transaction& txn) {
   TENET_ASSIGN(const Match match,
                registry::look_up(txn, {call.subject(txn.state()), request->content,
                                        call.flag("normalize"), call.deleted()}));
+  TENET_TRY(admit_use(call, served(txn.state(), match.version)));
   return reply_version(call, txn, match.version, {.history = !match.identical});
 }
 
@@ -84,6 +98,7 @@ Status get_by_metadata(Call& call, Transaction& txn) {
   }
   TENET_ASSIGN(const Found found,
                find_by_properties(txn, call.subject(txn.state()), properties, call.deleted()));
+  announce(call, standing_of(txn.state(), found));
   return reply_version(call, txn, found);
 }
 
@@ -115,18 +130,19 @@ Status register_version(Call& call, Transaction& txn) {
 }
 
 Status get_version(Call& call, Transaction& txn) {
-  TENET_ASSIGN(const Found found, requested_version(call, txn, call.deleted()));
+  TENET_ASSIGN(const Served found, usable_version(call, txn));
   return reply_version(call, txn, found);
 }
 
 Status get_text(Call& call, Transaction& txn) {
-  TENET_ASSIGN(const Found found, requested_version(call, txn, call.deleted()));
+  TENET_ASSIGN(const Served found, usable_version(call, txn));
   return reply_text(call, txn, found);
 }
 
 Status list_referrers(Call& call, Transaction& txn) {
-  TENET_ASSIGN(const Found found, requested_version(call, txn, Deleted::shown));
-  return reply_list(call, referrers_of(txn.state(), {found.subject, found.number}, call.deleted()),
+  TENET_ASSIGN(const VersionName name, version_name(call, txn));
+  TENET_ASSIGN(const Found found, find_version(txn, name.subject, name.number, Deleted::shown));
+  return reply_list(call, referrers_of(txn, {found.subject, found.number}, call.deleted()),
                     [](json::Writer& out, const auto& key) { out.integer(key.id); });
 }
 
@@ -146,19 +162,26 @@ Status edit_tags(Call& call, Transaction& txn) {
 }  // namespace
 
 Routes subject_routes() {
+  using enum Effect;
   using enum Route::Start;
   static constexpr Route routes[] = {
-      {"GET", "/subjects/{subject}/versions/{version}", get_version, at_once},
-      {"POST", "/subjects/{subject}", look_up, at_once},
-      {"POST", "/subjects/{subject}/versions", register_version, at_once},
-      {"GET", "/subjects", list_subjects, on_worker},
-      {"DELETE", "/subjects/{subject}", delete_subject, on_worker},
-      {"GET", "/subjects/{subject}/metadata", get_by_metadata, on_worker},
-      {"GET", "/subjects/{subject}/versions", list_versions, at_once},
-      {"DELETE", "/subjects/{subject}/versions/{version}", delete_version, on_worker},
-      {"GET", "/subjects/{subject}/versions/{version}/schema", get_text, at_once},
-      {"GET", "/subjects/{subject}/versions/{version}/referencedby", list_referrers, on_worker},
-      {"POST", "/subjects/{subject}/versions/{version}/tags", edit_tags, on_worker},
+      {"GET", "/subjects/{subject}/versions/{version}", get_version, Permission::read, reads,
+       at_once},
+      {"POST", "/subjects/{subject}", look_up, Permission::read, reads, at_once},
+      {"POST", "/subjects/{subject}/versions", register_version, Permission::read_or_alter, writes,
+       at_once},
+      {"GET", "/subjects", list_subjects, Permission::signed_in, reads, on_worker},
+      {"DELETE", "/subjects/{subject}", delete_subject, Permission::remove, writes, on_worker},
+      {"GET", "/subjects/{subject}/metadata", get_by_metadata, Permission::read, reads, on_worker},
+      {"GET", "/subjects/{subject}/versions", list_versions, Permission::read, reads, at_once},
+      {"DELETE", "/subjects/{subject}/versions/{version}", delete_version, Permission::remove,
+       writes, on_worker},
+      {"GET", "/subjects/{subject}/versions/{version}/schema", get_text, Permission::read, reads,
+       at_once},
+      {"GET", "/subjects/{subject}/versions/{version}/referencedby", list_referrers,
+       Permission::read, reads, on_worker},
+      {"POST", "/subjects/{subject}/versions/{version}/tags", edit_tags, Permission::alter, writes,
+       on_worker},
   };
   return routes;
 }

@@ -23,6 +23,19 @@ struct Outcome {
   std::string cause;
 };
 
+// A run of the audit trail. Every bound is inclusive.
+struct AuditQuery {
+  static constexpr int64_t no_end = std::numeric_limits<int64_t>::max();
+
+  int64_t first = 0;  // Sequence numbers.
+  int64_t last = no_end;
+  int64_t since_ms = 0;
+  int64_t until_ms = no_end;
+  std::optional<std::string> subject;
+  bool newest_first = false;
+  size_t limit = 1000;
+};
+
 class Log {
  public:
   virtual ~Log() = default;
@@ -33,6 +46,9 @@ class Log {
   virtual Outcome append(const Batch& batch) = 0;
   // On any thread. Null if a commit has removed the body.
   virtual Result<Ref<registry::Body>> read_body(const registry::Schema& schema) = 0;
+  // On any thread. It may hold entries newer than a state, whose `audit_sequence` is the bound.
+  virtual Result<std::vector<api::AuditEntry>> read_audit(const AuditQuery& query) = 0;
+
   // Made when the store was created.
   [[nodiscard]] virtual const std::string& id() const = 0;
 };

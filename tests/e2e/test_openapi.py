@@ -1,13 +1,8 @@
 """GET /openapi.json is a valid document, and real requests and replies are as it says."""
 
-import re
-from urllib.parse import parse_qsl, urlsplit
-
-import pytest
 from e2e.api import reference, request_body
+from e2e.contract import take_tour
 from openapi_spec_validator import validate
-
-from jsonschema import Draft202012Validator
 
 RECORD = {"type": "record", "name": "R", "fields": [{"name": "a", "type": "int"}]}
 RULE = {"name": "r", "type": "CEL", "doc": "d", "expr": "true", "params": {"k": "v"}, "tags": ["T"]}
@@ -104,79 +99,10 @@ TOUR = [
 ]
 
 
-@pytest.fixture
-def document(api):
-    return api.get("/openapi.json")
+def test_document_is_valid(api):
+    validate(api.get("/openapi.json"))
 
 
-def closed(node):
-    """A copy in which objects allow only the members that they describe."""
-    if isinstance(node, list):
-        return [closed(item) for item in node]
-    if not isinstance(node, dict):
-        return node
-    extra = {"additionalProperties": False} if node.get("type") == "object" else {}
-    return (extra if "properties" in node else {}) | {key: closed(node[key]) for key in node}
-
-
-class Contract:
-    def __init__(self, document):
-        self.document = closed(document)
-
-    def resolve(self, node):
-        if "$ref" not in node:
-            return node
-        *_, kind, name = node["$ref"].split("/")
-        return self.document["components"][kind][name] | node
-
-    def operation(self, method, path):
-        [found] = [
-            item[method.lower()]
-            for template, item in self.document["paths"].items()
-            if re.fullmatch(re.sub(r"\{\w+\}", "[^/]+", template), path)
-        ]
-        return found
-
-    def check_value(self, value, media):
-        root = media["schema"] | {"components": self.document["components"]}
-        Draft202012Validator(root).validate(value)
-
-    def check_request(self, operation, query, body):
-        parameters = map(self.resolve, operation.get("parameters", []))
-        assert dict(parse_qsl(query)).keys() <= {parameter["name"] for parameter in parameters}
-        assert ("requestBody" in operation) == (body is not None)
-        for media in operation.get("requestBody", {}).get("content", {}).values():
-            self.check_value(body, media)
-
-    def check_reply(self, operation, reply):
-        responses = operation["responses"]
-        response = self.resolve(responses.get(str(reply.status), responses["default"]))
-        assert ("content" in response) == bool(reply.text)
-        if reply.text:
-            kind = reply.headers.get_content_type()
-            value = reply.json if kind.endswith("json") else reply.text
-            self.check_value(value, response["content"][kind])
-        if reply.status >= 400:
-            assert re.search(rf"\b{reply.json['error_code']}: ", response["description"])
-
-
-def test_document_is_valid(document):
-    validate(document)
-
-
-def test_every_operation_behaves_as_described(document, fresh):
-    contract = Contract(document)
-    succeeded = set()
-    for expected, line, *rest in TOUR:
-        print(line)
-        method, target = line.split()
-        body = rest[0] if rest else None
-        reply = fresh.request(method, target, body)
-        assert (reply.json["error_code"] if reply.status >= 400 else reply.status) == expected
-        operation = contract.operation(method, urlsplit(target).path)
-        contract.check_reply(operation, reply)
-        if reply.status < 400:
-            contract.check_request(operation, urlsplit(target).query, body)
-            succeeded.add(operation["operationId"])
-    paths = document["paths"].values()
-    assert succeeded == {operation["operationId"] for item in paths for operation in item.values()}
+def test_confluents_operations_behave_as_described(fresh):
+    tags = ["Schemas", "Subjects", "Compatibility", "Config", "Modes", "Contexts", "Associations"]
+    take_tour(fresh, TOUR, [*tags, "Server"])

@@ -9,4 +9,9 @@ namespace tenet::store {
 // not understand.
 Status prepare_layout(Database& database);
 
+// Brings a store of an earlier format version to the present one, in one transaction. The tables
+// that `load_state` reads are the same in every version, so a store is first loaded, and a damaged
+// one is refused untouched.
+Status upgrade_layout(Database& database);
+
 }  // namespace tenet::store

@@ -5,6 +5,7 @@
 #include <sqlite3.h>
 
 #include "base/digest.h"
+#include "store/sqlite/audit_reader.h"
 #include "store/sqlite/data_folder.h"
 #include "store/sqlite/issue_mark.h"
 #include "store/sqlite/layout.h"
@@ -38,10 +39,10 @@ class RowWriter {
         {&put_schema_, "REPLACE INTO schemas VALUES (?, ?, ?, ?, ?, ?, ?, ?)"},
         {&erase_body_,
          "DELETE FROM bodies WHERE row = (SELECT body FROM schemas WHERE context = ? AND id = ?)"},
-        {&purge_schema_,
-         "UPDATE schemas SET refs = NULL, body = NULL WHERE context = ? AND id = ?"},
+
         {&put_version_, "REPLACE INTO versions VALUES (?, ?, ?, ?, ?)"},
         {&erase_version_, "DELETE FROM versions WHERE subject = ? AND version = ?"},
+        {&add_audit_, "REPLACE INTO audit VALUES (?, ?, ?, ?)"},
         {&put_entry_, "REPLACE INTO entries VALUES (?, ?, ?)"},
         {&erase_entry_, "DELETE FROM entries WHERE kind = ? AND name = ?"}};
     for (const auto& [statement, sql] : statements) {
@@ -56,15 +57,12 @@ class RowWriter {
     TENET_TRY(add_body_.run(Blob{checksum_of(schema.key(), body.json())}, body.json()));
     std::optional<std::string> references;
     if (!schema.targets().empty()) references = api::to_json(body.attributes().references);
-    const registry::Outline& outline = schema.outline();
-    return put_schema_.run(schema.key().context.text(), schema.id(), Blob{bytes_of(outline.guid)},
-                           static_cast<int64_t>(outline.format), outline.shape,
-                           static_cast<int64_t>(outline.meaning), references, database_.last_row());
+    return put_schema(schema.key(), schema.outline(), references, database_.last_row());
   }
 
   Status operator()(const registry::PurgedSchema& purged) {
     TENET_TRY(erase_body_.run(purged.key.context.text(), purged.key.id));
-    return purge_schema_.run(purged.key.context.text(), purged.key.id);
+    return put_schema(purged.key, purged.outline, std::nullopt, std::nullopt);
   }
 
   Status operator()(const registry::PutVersion& put) {
@@ -82,9 +80,21 @@ class RowWriter {
                       : erase_entry_.run(entry.kind, entry.name);
   }
 
+  Status operator()(const registry::AddAudit& add) {
+    const api::AuditEntry& entry = *add.entry;
+    return add_audit_.run(entry.sequence, entry.time_ms, entry.subject, api::to_json(entry));
+  }
+
  private:
+  Status put_schema(const registry::SchemaKey& key, const registry::Outline& outline,
+                    const std::optional<std::string>& references, std::optional<int64_t> body_row) {
+    return put_schema_.run(key.context.text(), key.id, Blob{bytes_of(outline.guid)},
+                           static_cast<int64_t>(outline.format), outline.shape,
+                           static_cast<int64_t>(outline.meaning), references, body_row);
+  }
+
   Database& database_;
-  Statement add_body_, put_schema_, erase_body_, purge_schema_;
+  Statement add_body_, put_schema_, erase_body_, add_audit_;
   Statement put_version_, erase_version_, put_entry_, erase_entry_;
 };
 
@@ -98,6 +108,11 @@ class SqliteLog final : public Log {
   Result<registry::State> load() override {
     TENET_ASSIGN(registry::State state, refusing(load_state(writing_)));
     TENET_TRY(refusing(mark_.check(state.schemas.size())));
+    TENET_TRY(refusing(upgrade_layout(writing_)));
+    TENET_TRY(refusing(rows_.prepare()));
+    TENET_TRY(refusing(audit_.open(path_)));
+    TENET_ASSIGN(state.audit_sequence,
+                 refusing(writing_.integer("SELECT max(sequence) FROM audit")));
     writing_.checkpoint_on_close(true);
     // On a full disk this fails; reads can still be served, and `append` tries again.
     std::ignore = settle_recovered();
@@ -141,6 +156,10 @@ class SqliteLog final : public Log {
                 status ? "its checksum is wrong" : status.error().message);
   }
 
+  Result<std::vector<api::AuditEntry>> read_audit(const AuditQuery& query) override {
+    return audit_.read(query);
+  }
+
   [[nodiscard]] const std::string& id() const override { return id_; }
 
  private:
@@ -168,7 +187,6 @@ class SqliteLog final : public Log {
     TENET_ASSIGN(writing_, Database::open(path_, Database::Access::write));
     TENET_TRY(prepare_layout(writing_));
     TENET_ASSIGN(id_, writing_.text("SELECT value FROM about WHERE name = 'id'"));
-    TENET_TRY(rows_.prepare());
     TENET_ASSIGN(begin_, writing_.prepare("BEGIN IMMEDIATE"));
     TENET_ASSIGN(commit_, writing_.prepare("COMMIT"));
     TENET_ASSIGN(reading_, Database::open(path_, Database::Access::read));
@@ -195,6 +213,7 @@ class SqliteLog final : public Log {
   std::mutex reading_mutex_;
   Database reading_;
   Statement find_body_;
+  AuditReader audit_;
 };
 
 }  // namespace

@@ -31,7 +31,7 @@ class TestStore {
 
   Result<std::vector<registry::Record>> run(const Command& command, const registry::State& state,
                                             registry::Facts& facts, registry::Effort effort) {
-    registry::Transaction txn(state, facts, rules,
+    registry::Transaction txn(state, caller, facts, rules,
                               registry::Timestamp(std::chrono::seconds(++now)));
     facts.begin_run(effort);
     TENET_TRY(command(txn));
@@ -40,6 +40,7 @@ class TestStore {
 
   std::filesystem::path folder;
   std::unique_ptr<store::Log> log;
+  registry::Caller caller = registry::Caller::anonymous();
   registry::Rules rules;
   std::atomic<int> now = 0;
   registry::FactSources sources{[this](const registry::Schema& it) { return log->read_body(it); },

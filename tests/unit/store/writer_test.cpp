@@ -23,6 +23,9 @@ class GatedLog final : public Log {
     allowed_.acquire();
     return next_ == Outcome::Kind::durable ? real_.append(batch) : Outcome{next_, "injected"};
   }
+  Result<std::vector<api::AuditEntry>> read_audit(const AuditQuery& query) override {
+    return real_.read_audit(query);
+  }
   Result<Ref<registry::Body>> read_body(const registry::Schema& schema) override {
     return real_.read_body(schema);
   }
