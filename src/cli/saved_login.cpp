@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "api/codec.h"
+#include "base/private_file.h"
 #include "cli/input.h"
 #include "json/parse.h"
 
@@ -54,18 +55,7 @@ Status write_logins(const std::vector<SavedLogin>& logins) {
   }
   std::filesystem::create_directories(path.parent_path(), error);
   if (error) return cannot_write(error.value());
-  std::string draft = path.string() + ".XXXXXX";
-  const int file = mkstemp(draft.data());  // Private from its first moment.
-  if (file < 0) return cannot_write(errno);
-  const std::string text = api::to_json(logins) + '\n';
-  errno = ENOSPC;  // What a short write means.
-  const bool is_saved = write(file, text.data(), text.size()) == std::ssize(text) &&
-                        fsync(file) == 0 && rename(draft.c_str(), path.c_str()) == 0;
-  const int cause = errno;
-  close(file);
-  if (is_saved) return {};
-  unlink(draft.c_str());
-  return cannot_write(cause);
+  return write_private_file(path, api::to_json(logins) + '\n');
 }
 
 }  // namespace tenet::cli
