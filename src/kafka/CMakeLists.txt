@@ -1,6 +1,6 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(rdkafka REQUIRED IMPORTED_TARGET GLOBAL rdkafka>=2.0.2)
-tenet_module(kafka PUBLIC tenet_base PkgConfig::rdkafka)
+tenet_module(kafka PUBLIC tenet_api PkgConfig::rdkafka)
 if(TARGET kafka_unit)
   target_link_libraries(kafka_unit PRIVATE tenet_serde_avro)
 endif()

@@ -3,20 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "kafka/admin_request.h"
+
 namespace tenet::kafka {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-// Brokers learn of a change some time after the controller has accepted it.
-Result<bool> eventually(Connection& connection, const std::function<Result<bool>()>& holds) {
-  const Clock::time_point deadline = Clock::now() + milliseconds(connection.timeout_ms());
-  for (milliseconds pause{5};; pause = std::min(pause * 2, milliseconds(200))) {
-    TENET_ASSIGN(const bool held, holds());
-    if (held || Clock::now() >= deadline) return held;
-    connection.serve(pause);
-  }
-}
 
 // One request about one topic.
 struct Change {
@@ -26,25 +16,12 @@ struct Change {
   bool exists_afterwards;
   // The two kinds of result are both the event itself.
   const rd_kafka_topic_result_t** (*results)(const rd_kafka_event_t*, size_t*);
-  std::function<void(const rd_kafka_AdminOptions_t*, rd_kafka_queue_t*)> send;
+  SendRequest send;
 };
 
 Result<bool> carry_out(Connection& connection, const Change& change) {
-  const Owned<rd_kafka_AdminOptions_t, rd_kafka_AdminOptions_destroy> options(
-      rd_kafka_AdminOptions_new(connection.native(), RD_KAFKA_ADMIN_OP_ANY));
-  // A topic of many partitions takes longer than a plain request.
-  const int patience_ms = std::max(connection.timeout_ms(), 30'000);
-  rd_kafka_AdminOptions_set_operation_timeout(options.get(), patience_ms, nullptr, 0);
-  rd_kafka_AdminOptions_set_request_timeout(options.get(), patience_ms + 1000, nullptr, 0);
-  const Queue replies(rd_kafka_queue_new(connection.native()));
-  change.send(options.get(), replies.get());
-
   const std::string what = fmt::format("Cannot {} topic '{}'", change.verb, excerpt(change.topic));
-  const Event reply(rd_kafka_queue_poll(replies.get(), patience_ms + 2000));
-  if (!reply) return failure(RD_KAFKA_RESP_ERR__TIMED_OUT, what);
-  if (const rd_kafka_resp_err_t error = rd_kafka_event_error(reply.get())) {
-    return failure(error, what, rd_kafka_event_error_string(reply.get()));
-  }
+  TENET_ASSIGN(const Event reply, ask_admin(connection, what, change.send));
   size_t count = 0;
   const rd_kafka_topic_result_t** results = change.results(reply.get(), &count);
   if (count != 1) return failure(RD_KAFKA_RESP_ERR__BAD_MSG, what);
