@@ -1,0 +1,26 @@
+// The commands that change users and rules. Each advances the transaction, and none may take the
+// right to administer from the last user who has it.
+#pragma once
+
+#include <span>
+
+#include "registry/transaction.h"
+
+namespace tenet::registry {
+
+Result<const api::User*> find_user(const State& state, std::string_view name);
+Status require_free_name(const State& state, std::string_view name);
+bool is_administrator(const Transaction& txn, const api::User& user);
+
+// `rules` are taken as they are.
+Status create_user(Transaction& txn, const api::User& user, std::span<const api::Acl> rules);
+// `user` is a stored one with a new verifier or certificate.
+void rotate_user(Transaction& txn, api::User user);
+// Its rules go with it.
+Status remove_user(Transaction& txn, const api::User& user);
+
+// These return the rules that changed. Removing fails if one is not there.
+Result<std::vector<api::Acl>> add_rules(Transaction& txn, std::span<const api::Acl> rules);
+Result<std::vector<api::Acl>> remove_rules(Transaction& txn, std::span<const api::Acl> rules);
+
+}  // namespace tenet::registry
