@@ -40,6 +40,11 @@ foreach(module IN LISTS modules)
   add_subdirectory(src/${module})
 endforeach()
 
+if(TENET_PROGRAM)
+  add_subdirectory(ui)
+  target_link_libraries(tenet_server PRIVATE tenet_ui)
+endif()
+
 include(cmake/Package.cmake)
 
 if(TENET_TESTS)

@@ -6,7 +6,7 @@ LIBRARIES := .conda/installed
 else
 PRESET ?= release
 CMAKE := cmake
-LIBRARIES := setup-build
+LIBRARIES := setup-program
 endif
 BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
 JOBS ?= $(shell nproc)
@@ -37,7 +37,7 @@ build: $(LIBRARIES) $(BUILD)/build.ninja
 build-all: $(LIBRARIES) $(BUILD)/build.ninja
 	$(CMAKE) --build --preset $(PRESET) -j $(JOBS)
 
-test: setup-test build-all .venv/installed
+test: setup-test build-all .venv/installed ui/node_modules/installed
 	ctest --preset unit --test-dir $(BUILD)
 	$(PYTHON) -m pytest tests/e2e
 
@@ -46,7 +46,8 @@ conformance: setup-conformance build-all .venv/installed clients
 	ctest --preset conformance --test-dir $(BUILD)
 	$(PYTHON) -m pytest tests/conformance
 
-lint: setup-lint build-all .venv/installed lint-clients
+lint: setup-lint build-all .venv/installed ui/node_modules/installed lint-clients
+	npm --prefix ui run --silent lint
 	@clang-format-19 --dry-run -Werror $(CXX_FILES) && echo "clang-format: clean"
 	shellcheck $(SHELL_FILES)
 	$(PYTHON) -m ruff check .
@@ -54,7 +55,8 @@ lint: setup-lint build-all .venv/installed lint-clients
 	$(PYTHON) -m mypy
 	$(PYTHON) scripts/tidy.py $(BUILD)
 
-format: setup-lint .venv/installed
+format: setup-lint .venv/installed ui/node_modules/installed
+	npm --prefix ui run --silent format
 	@clang-format-19 -i $(CXX_FILES)
 	$(PYTHON) -m ruff format .
 
@@ -72,7 +74,7 @@ bench: setup-bench build-all .venv/installed
 	$(PYTHON) -m bench $(ARGS)
 
 clean:
-	rm -rf build build-asan build-tsan build-conda .conda .venv
+	rm -rf build build-asan build-tsan build-conda .conda .venv ui/node_modules
 
 setup-%:
 	@scripts/setup $*
@@ -85,8 +87,8 @@ $(BUILD)/build.ninja:
 	micromamba create --yes --quiet --prefix $(CURDIR)/.conda --file $<
 	touch $@
 
-$(NODE_CLIENTS)/node_modules/installed: $(NODE_CLIENTS)/package-lock.json
-	npm --prefix $(NODE_CLIENTS) ci --loglevel error
+%/node_modules/installed: %/package-lock.json
+	npm --prefix $* ci --loglevel error
 	touch $@
 
 .venv/installed: requirements-dev.txt

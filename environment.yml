@@ -18,6 +18,7 @@ dependencies:
   - libsodium=1.0
   - libsqlite=3.54
   - mimalloc=3
+  - nodejs>=18
   - openssl=3.6
   - pcre2=10.47
   - poco=1.15

@@ -152,7 +152,7 @@ Exit serve(Arguments arguments) {
   Result<std::unique_ptr<server::Server>> running = server::Server::start(settings);
   if (!running) return report(running.error());
   spdlog::info("Tenet {} is ready", server::version());
-  fmt::print("Tenet is listening on {}\n", (*running)->url());
+  fmt::print("Tenet is listening on {0}\nThe web UI is at {0}/ui/\n", (*running)->url());
   std::fflush(stdout);
 
   int received = 0;

@@ -38,6 +38,7 @@ const std::vector<Route>& route_table() {
         config_routes(),         //
         association_routes(),    //
         service_routes(),        //
+        ui_routes(),             //
     };
     for (const Routes part : parts) {
       rows.insert(rows.end(), part.begin(), part.end());

@@ -8,7 +8,17 @@ namespace {
 
 using registry::Transaction;
 
+// Java's HTTP client also asks for HTML by default, but not in a browser's words.
+bool is_from_browser(const http::Request& request) {
+  return request.method != "POST" && request.accept.starts_with("text/html,application/xhtml+xml");
+}
+
 Status root(Call& call, Transaction&) {
+  call.response().add_header("Vary", "Accept");
+  if (is_from_browser(call.request())) {
+    call.response().status = 302;
+    call.response().add_header("Location", "/ui/");
+  }
   call.out().begin_object().end_object();
   return {};
 }

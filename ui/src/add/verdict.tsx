@@ -1,0 +1,132 @@
+// The result of the live check: whether the schema can be added, and if not, why and what to do.
+import type { Check, Problem } from "../api/types";
+import { Button } from "../components/button";
+import { useReveal } from "../components/reveal";
+import { Notice } from "../components/states";
+import type { Loaded } from "../load";
+import { Sentence } from "../schema/changes";
+import { indentJson } from "../text/json";
+import { count } from "../text/words";
+
+const NO_EXAMPLE = {
+  rule: "No record breaks, but the level's rules forbid this change.",
+  "not-found": "No breaking record was found, though one may exist.",
+  skipped: "",
+};
+
+function headline({ direction, version }: Problem): string {
+  const earlier = version ? `version ${version}` : "an earlier version";
+  if (direction === "backward") return `It cannot read records of ${earlier}`;
+  return direction ? `Consumers on ${earlier} cannot read it` : `It conflicts with ${earlier}`;
+}
+
+function Explanation({ problem }: { problem: Problem }) {
+  return (
+    <li class="stack close">
+      <h3>{headline(problem)}</h3>
+      <p>
+        <Sentence text={problem.message} />
+      </p>
+      {problem.example !== undefined && (
+        <figure class="example">
+          <figcaption>
+            A record that breaks{problem.exampleType && ` (${problem.exampleType})`}
+          </figcaption>
+          <pre>{indentJson(problem.example, 40).slice(0, 2000)}</pre>
+        </figure>
+      )}
+      <p class="muted">
+        <Sentence text={problem.outcome ?? NO_EXAMPLE[problem.noExample ?? "skipped"]} />
+      </p>
+      {problem.fix && (
+        <p>
+          <strong>To fix it: </strong>
+          <Sentence text={problem.fix} />
+        </p>
+      )}
+      <small>
+        {problem.kind} {problem.path && `at ${problem.path}`}
+      </small>
+    </li>
+  );
+}
+
+function Refused({ check, onFix }: { check: Check; onFix?(text: string): void }) {
+  const { problems = [], corrected } = check;
+  const [shown, more] = useReveal(problems, 3);
+  return (
+    <>
+      <Notice tone="bad" title={`Not compatible: ${count(problems.length, "problem")}`}>
+        The level of this schema is {check.level}.
+        {corrected && (
+          <div class="notice-action">
+            <Button icon="fix" disabled={!onFix} onClick={() => onFix?.(corrected)}>
+              Apply the suggested fix
+            </Button>
+          </div>
+        )}
+      </Notice>
+      <ol class="problems" aria-label="Problems">
+        {shown.map((problem) => (
+          <Explanation key={JSON.stringify(problem)} problem={problem} />
+        ))}
+      </ol>
+      {more}
+    </>
+  );
+}
+
+function Outcome({ check, onFix }: { check: Check; onFix?(text: string): void }) {
+  if (!check.valid) {
+    const { message = "", line } = check.error ?? {};
+    return (
+      <Notice tone="bad" title={`Not a valid schema${line ? ` (line ${line})` : ""}`}>
+        <Sentence text={message} />
+      </Notice>
+    );
+  }
+  if (check.existing) {
+    return (
+      <Notice tone="info" title={`The same as version ${check.existing.version}`}>
+        Change the definition to make a new version.
+      </Notice>
+    );
+  }
+  if (!check.compatible) return <Refused check={check} onFix={onFix} />;
+  if (check.comparedWith && check.level === "NONE") {
+    return (
+      <Notice tone="warning" title="Valid, but not compared">
+        The level is NONE, so nothing stops this from breaking consumers.
+      </Notice>
+    );
+  }
+  return check.comparedWith ? (
+    <Notice tone="good" title="Compatible">
+      It passes the {check.level} check, with {count(check.changes?.length ?? 0, "change")} since
+      version {check.comparedWith}.
+    </Notice>
+  ) : (
+    <Notice tone="good" title="Valid">
+      There is no earlier version to compare it with.
+    </Notice>
+  );
+}
+
+export function Verdict({ check, onFix }: { check: Loaded<Check>; onFix(text: string): void }) {
+  return (
+    <section class="stack verdict" aria-label="Check" aria-live="polite" aria-busy={check.pending}>
+      {check.error ? (
+        <Notice tone="bad" title="The check failed">
+          {check.error.message}
+        </Notice>
+      ) : check.data ? (
+        // A fix belongs to the text that was checked, and would undo what was typed since.
+        <Outcome check={check.data} onFix={check.pending ? undefined : onFix} />
+      ) : (
+        <Notice tone="info" title="Checked as you type">
+          Nothing is stored until you add it.
+        </Notice>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,113 @@
+// CodeMirror draws only the lines in view, so the size of a schema does not matter.
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { json } from "@codemirror/lang-json";
+import { bracketMatching, foldGutter, foldKeymap, indentOnInput } from "@codemirror/language";
+import { MergeView, unifiedMergeView } from "@codemirror/merge";
+import { search, searchKeymap } from "@codemirror/search";
+import { Compartment, EditorState, type Extension } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import type { DiffProps } from "../components/code";
+import { diffByLine } from "./line-diff";
+import { protobuf } from "./protobuf";
+import { theme } from "./theme";
+
+const LANGUAGES = { json: json(), protobuf, text: [] };
+export type Language = keyof typeof LANGUAGES;
+
+export interface Mounted {
+  replace?(text: string, language: Language): void;
+  destroy(): void;
+}
+
+interface TextOptions {
+  label: string;
+  text: string;
+  language: Language;
+  onChange?(text: string): void;
+  placeholder?: string;
+  plain?: boolean;
+}
+
+function basics(label: string): Extension {
+  return [
+    theme,
+    EditorView.lineWrapping,
+    EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+    // The browser's own search sees only the lines that are drawn.
+    search({ top: true }),
+    keymap.of([...searchKeymap, ...foldKeymap, ...defaultKeymap]),
+  ];
+}
+
+// Without inputmode, a phone would raise its keyboard over text that cannot be changed.
+const readOnly = [
+  EditorState.readOnly.of(true),
+  EditorView.contentAttributes.of({ inputmode: "none" }),
+];
+
+export function mountText(root: ShadowRoot, options: TextOptions): Mounted {
+  const language = new Compartment();
+  let text = options.text;
+  const editing = (onChange: (text: string) => void) => [
+    history(),
+    indentOnInput(),
+    bracketMatching(),
+    keymap.of(historyKeymap),
+    placeholder(options.placeholder ?? ""),
+    // The page takes dropped files, in place of the whole text.
+    EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+    EditorView.updateListener.of((update) => {
+      if (!update.docChanged) return;
+      text = update.state.doc.toString();
+      onChange(text);
+    }),
+  ];
+  const view = new EditorView({
+    root,
+    parent: root,
+    doc: text,
+    extensions: [
+      basics(options.label),
+      language.of(LANGUAGES[options.language]),
+      options.plain ? [] : [lineNumbers(), foldGutter()],
+      options.onChange ? editing(options.onChange) : readOnly,
+    ],
+  });
+  return {
+    replace(next, name) {
+      if (language.get(view.state) !== LANGUAGES[name]) {
+        view.dispatch({ effects: language.reconfigure(LANGUAGES[name]) });
+      }
+      if (next !== text)
+        view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: next } });
+    },
+    destroy: () => view.destroy(),
+  };
+}
+
+export function mountDiff(
+  root: ShadowRoot,
+  { before, after, language, unified }: DiffProps,
+): Mounted {
+  const side = (label: string) => [basics(label), LANGUAGES[language], lineNumbers(), readOnly];
+  const shared = {
+    diffConfig: { override: diffByLine },
+    collapseUnchanged: { margin: 4, minSize: 8 },
+  };
+  if (unified) {
+    const changes = unifiedMergeView({ ...shared, original: before, mergeControls: false });
+    return new EditorView({
+      root,
+      parent: root,
+      doc: after,
+      extensions: [side("Changes"), changes],
+    });
+  }
+  return new MergeView({
+    ...shared,
+    root,
+    parent: root,
+    a: { doc: before, extensions: side("Before") },
+    b: { doc: after, extensions: side("After") },
+  });
+}

@@ -1,0 +1,114 @@
+// Hooks that tie requests to a component's life.
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+
+const CHANGED = "tenet:changed";
+
+/** Makes every view on screen ask the registry again. */
+export function refresh() {
+  dispatchEvent(new Event(CHANGED));
+}
+
+export interface Loaded<T> {
+  data?: T;
+  error?: Error;
+  /** What is here answers an earlier question, or nothing is here yet. */
+  pending: boolean;
+}
+
+interface LoadOptions {
+  /** Goes on showing the last answer until the next one comes. */
+  keep?: boolean;
+  /** Waits until the inputs have been still for this long. */
+  delayMs?: number;
+}
+
+/** Runs `load` whenever `inputs` change by value, and on `refresh`. Late answers are dropped. */
+export function useLoad<T>(
+  load: (signal: AbortSignal) => Promise<T>,
+  inputs: unknown[],
+  { keep = false, delayMs = 0 }: LoadOptions = {},
+): Loaded<T> {
+  const key = JSON.stringify(inputs);
+  const [answer, setAnswer] = useState<{ key: string; data?: T; error?: Error }>();
+  // A layout effect starts the request a frame sooner.
+  useLayoutEffect(() => {
+    let request: AbortController | undefined;
+    const start = () => {
+      request?.abort();
+      request = new AbortController();
+      const { signal } = request;
+      load(signal).then(
+        (data) => signal.aborted || setAnswer({ key, data }),
+        (error) => signal.aborted || setAnswer({ key, error }),
+      );
+    };
+    const timer = setTimeout(start, delayMs);
+    addEventListener(CHANGED, start);
+    return () => {
+      clearTimeout(timer);
+      request?.abort();
+      removeEventListener(CHANGED, start);
+    };
+  }, [key]);
+  const pending = answer?.key !== key;
+  return pending && !keep ? { pending } : { data: answer?.data, error: answer?.error, pending };
+}
+
+export interface Page<Item, Cursor> {
+  items: Item[];
+  next?: Cursor;
+}
+
+export interface Pages<Item> extends Loaded<Item[]> {
+  /** Absent at the end of the list. */
+  more?: Action<[]>;
+}
+
+/** A list that comes a page at a time. New inputs or a refresh start it over. */
+export function usePages<Item, Cursor>(
+  load: (cursor: Cursor | undefined, signal?: AbortSignal) => Promise<Page<Item, Cursor>>,
+  inputs: unknown[],
+  options: LoadOptions = { keep: true },
+): Pages<Item> {
+  const first = useLoad((signal) => load(undefined, signal), inputs, options);
+  const [grown, setGrown] = useState<Page<Item, Cursor> & { from: unknown }>();
+  const all = grown && grown.from === first.data ? grown : first.data;
+  const more = useAction(async () => {
+    const page = await load(all?.next);
+    setGrown({ from: first.data, items: [...(all?.items ?? []), ...page.items], next: page.next });
+  });
+  const hasMore = all?.next !== undefined && !first.pending;
+  return { ...first, data: all?.items, more: hasMore ? more : undefined };
+}
+
+export interface Action<Arguments extends unknown[]> {
+  run: (...given: Arguments) => Promise<void>;
+  busy: boolean;
+  error?: Error;
+}
+
+/** Something the user sets off, which cannot be started twice at once. */
+export function useAction<Arguments extends unknown[]>(
+  act: (...given: Arguments) => Promise<unknown>,
+): Action<Arguments> {
+  const [state, setState] = useState<{ busy: boolean; error?: Error }>({ busy: false });
+  const run = async (...given: Arguments) => {
+    if (state.busy) return;
+    setState({ busy: true });
+    try {
+      await act(...given);
+      setState({ busy: false });
+    } catch (error) {
+      setState({ busy: false, error: error as Error });
+    }
+  };
+  return { ...state, run };
+}
+
+/** Refreshes at intervals while the page can be seen. */
+export function usePolling(intervalMs: number) {
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || refresh(), intervalMs);
+    return () => clearInterval(timer);
+  }, [intervalMs]);
+}

@@ -1,0 +1,69 @@
+// The registry's explanations: its sentences, and its list of what differs between two schemas.
+import { useEffect, useState } from "preact/hooks";
+import type { Change, Format } from "../api/types";
+import { Diff } from "../components/code";
+import { Badge, type Tone } from "../components/labels";
+import { useReveal } from "../components/reveal";
+import { capitalize } from "../text/words";
+import { FORMATS } from "./formats";
+
+const TONES: Record<string, Tone> = {
+  added: "good",
+  removed: "bad",
+  renamed: "warning",
+  retyped: "warning",
+};
+
+/** The registry puts names between backquotes. */
+export function Sentence({ text }: { text: string }) {
+  return (
+    <>
+      {text.split(/`([^`]*)`/).map((part, at) => (at % 2 ? <code key={part}>{part}</code> : part))}
+    </>
+  );
+}
+
+export function ChangeList({ changes }: { changes: Change[] }) {
+  const [shown, more] = useReveal(changes, 8);
+  if (changes.length === 0) return null;
+  return (
+    <div>
+      <ul class="changes" aria-label="Changes">
+        {shown.map((change) => (
+          <li key={change.message}>
+            <Badge tone={TONES[change.kind]}>{capitalize(change.kind)}</Badge>
+            <span>
+              <Sentence text={change.message} />
+            </span>
+          </li>
+        ))}
+      </ul>
+      {more}
+    </div>
+  );
+}
+
+const NARROW = matchMedia("(max-width: 760px)");
+
+/** Side by side, or in one column where there is no room for two. */
+export function TextDiff(props: {
+  before: string;
+  after: string;
+  format: Format;
+  unified?: boolean;
+}) {
+  const [narrow, setNarrow] = useState(NARROW.matches);
+  useEffect(() => {
+    const follow = () => setNarrow(NARROW.matches);
+    NARROW.addEventListener("change", follow);
+    return () => NARROW.removeEventListener("change", follow);
+  }, []);
+  return (
+    <Diff
+      before={`${props.before.trimEnd()}\n`}
+      after={`${props.after.trimEnd()}\n`}
+      language={FORMATS[props.format].language}
+      unified={narrow || props.unified}
+    />
+  );
+}

@@ -1,0 +1,24 @@
+import type { Format, FullVersion, Version } from "../api/types";
+import { indentJson } from "../text/json";
+
+export const FORMATS = {
+  AVRO: { name: "Avro", extension: "avsc", language: "json" },
+  PROTOBUF: { name: "Protobuf", extension: "proto", language: "protobuf" },
+  JSON: { name: "JSON Schema", extension: "json", language: "json" },
+} as const;
+
+export const FORMAT_OPTIONS = Object.entries(FORMATS).map(
+  ([format, { name }]) => [format as Format, name] as const,
+);
+
+/** A stored schema, laid out for reading. */
+export function readable(
+  { schema, format }: Pick<FullVersion, "schema" | "format">,
+  width?: number,
+) {
+  return format === "PROTOBUF" ? schema.trimEnd() : indentJson(schema, width);
+}
+
+export function versionLabel({ name, version }: Pick<Version, "name" | "version">): string {
+  return name || `v${version}`;
+}
