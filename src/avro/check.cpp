@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "avro/avro.h"
-#include "avro/plan.h"
+#include "avro/findings.h"
 
 namespace tenet::avro {
 namespace {
@@ -19,17 +19,6 @@ std::string java_type_name(const Node& node) {
 std::string describe(const Node& node) {
   if (!is_named(node.type)) return std::string(type_name(node.type));
   return fmt::format("{} {}", type_name(node.type), excerpt(node.name));
-}
-
-// The step at `position` among those directly inside `step`.
-std::optional<StepId> part(const Plan& plan, const Step& step, uint32_t position) {
-  if (step.op == Op::record || step.op == Op::writer_union) {
-    if (position == step.count) return std::nullopt;
-    return step.op == Op::record ? plan.fields(step)[position].step : plan.branches(step)[position];
-  }
-  const bool has_next = step.op == Op::array || step.op == Op::map ||
-                        step.op == Op::reader_branch || step.fault == Fault::name_mismatch;
-  return has_next && position == 0 ? std::optional(step.next) : std::nullopt;
 }
 
 // The unreadable steps, less those that are so only because they lead back to a record around
@@ -74,7 +63,7 @@ class Reporter {
         blamed_(steps_to_blame(plan)),
         seen_(plan.steps.size()) {}
 
-  Incompatibilities run() && {
+  std::vector<Finding> run() && {
     enter(plan_.root, "");
     while (!pending_.empty() && found_.size() < max_incompatibilities) {
       const Visit visit = std::move(pending_.back());
@@ -84,6 +73,7 @@ class Reporter {
       path_.resize(visit.path_bytes);
       path_ += visit.suffix;
       const auto first_part = std::ssize(pending_);
+      current_ = visit.step;
       inspect(visit.step);
       std::reverse(pending_.begin() + first_part, pending_.end());
     }
@@ -150,8 +140,9 @@ class Reporter {
     if (path.empty()) path = "/";
     std::string message = fmt::format("At path '{}', the {} schema {}, but the {} schema {}", path,
                                       reader_side_, reader, writer_side_, writer);
-    found_.push_back({std::string(kind), std::move(path), std::move(message),
-                      excerpt(detail, max_quoted_bytes)});
+    found_.push_back({{std::string(kind), std::move(path), std::move(message),
+                       excerpt(detail, max_quoted_bytes)},
+                      current_});
   }
 
   void report_type_mismatch(const Node& to, const Node& from, std::string_view suffix,
@@ -187,6 +178,10 @@ class Reporter {
     if (step.fault == Fault::ambiguous_alias) {
       report("AMBIGUOUS_FIELD_ALIAS", "/aliases", has + "aliases",
              "has more than one field that it would read", field.name);
+    } else if (step.fault == Fault::shared_alias) {
+      report("AMBIGUOUS_FIELD_ALIAS", "/aliases",
+             has + "an alias that another of its fields matches too",
+             "has only one field for the two to read", field.name);
     } else if (step.fault == Fault::unusable_default) {
       report("READER_FIELD_INVALID_DEFAULT_VALUE", "/default",
              has + "a default that is not a value of its type", lacks, field.name);
@@ -226,6 +221,7 @@ class Reporter {
       case Fault::missing_union_branch: return report_missing_branch(step);
       case Fault::missing_default:
       case Fault::ambiguous_alias:
+      case Fault::shared_alias:
       case Fault::unusable_default: return report_field(step);
       case Fault::decimal_scale: return report_logical("DECIMAL_SCALE_CHANGED", "/scale", step);
       case Fault::decimal_precision:
@@ -244,16 +240,36 @@ class Reporter {
   std::vector<bool> seen_;
   std::vector<Visit> pending_;
   std::string path_;
-  Incompatibilities found_;
+  StepId current_ = 0;
+  std::vector<Finding> found_;
 };
 
 }  // namespace
 
+std::optional<StepId> part(const Plan& plan, const Step& step, uint32_t position) {
+  if (step.op == Op::record || step.op == Op::writer_union) {
+    if (position == step.count) return std::nullopt;
+    return step.op == Op::record ? plan.fields(step)[position].step : plan.branches(step)[position];
+  }
+  const bool has_next = step.op == Op::array || step.op == Op::map ||
+                        step.op == Op::reader_branch || step.fault == Fault::name_mismatch;
+  return has_next && position == 0 ? std::optional(step.next) : std::nullopt;
+}
+
+std::vector<Finding> findings_of(const Plan& plan, const Schema& reader, const Schema& writer,
+                                 const CheckOptions& options) {
+  if (!plan.can_fail) return {};
+  return Reporter(plan, reader, writer, options).run();
+}
+
 Result<Incompatibilities> check(const Schema& reader, const Schema& writer,
                                 const CheckOptions& options, Budget& budget) {
   TENET_ASSIGN(const Plan plan, resolve(writer, reader, budget));
-  if (!plan.can_fail) return Incompatibilities();
-  return Reporter(plan, reader, writer, options).run();
+  Incompatibilities found;
+  for (Finding& finding : findings_of(plan, reader, writer, options)) {
+    found.push_back(std::move(finding.incompatibility));
+  }
+  return found;
 }
 
 }  // namespace tenet::avro

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "avro/defaults.h"
 #include "avro/union_match.h"
@@ -246,9 +247,11 @@ class Resolver {
     if (!claim(id, plan_.field_table.size(), to.fields.size())) return;
     bool in_order = true;
     uint32_t expected = 0;
+    std::unordered_set<uint32_t> aliased;
     for (uint32_t i = 0; i < to.fields.size() && !budget_.used_up(); ++i) {
-      const FieldStep field = field_step(plan_.steps[id].writer, plan_.steps[id].reader, i,
-                                         expected < from.fields.size() ? expected : absent);
+      const FieldStep field =
+          field_step(plan_.steps[id].writer, plan_.steps[id].reader, i,
+                     expected < from.fields.size() ? expected : absent, aliased);
       plan_.field_table.push_back({field.writer_field, part_of(id, field.step)});
       if (field.writer_field == absent) continue;
       in_order = in_order && field.writer_field >= expected;
@@ -257,8 +260,10 @@ class Resolver {
     plan_.steps[id].in_order = in_order;
   }
 
-  // `likely` is the writer's field to try before searching.
-  FieldStep field_step(NodeId writer, NodeId reader, uint32_t index, uint32_t likely) {
+  // `likely` is the writer's field to try before searching. `aliased` holds those that aliases
+  // took.
+  FieldStep field_step(NodeId writer, NodeId reader, uint32_t index, uint32_t likely,
+                       std::unordered_set<uint32_t>& aliased) {
     const Node& from = writer_[writer];
     const Field& field = reader_[reader].fields[index];
     const auto find = [&](const std::string& name) -> std::optional<uint32_t> {
@@ -266,6 +271,7 @@ class Resolver {
       return likely != absent && from.fields[likely].name == name ? likely : from.find_field(name);
     };
     std::optional<uint32_t> source = find(field.name);
+    const bool by_alias = !source;
     for (const std::string& alias : field.aliases) {
       const std::optional<uint32_t> other = find(alias);
       if (other && source && other != source) {
@@ -274,6 +280,10 @@ class Resolver {
       if (other) source = other;
     }
     if (!source) return {absent, default_step(writer, reader, index)};
+    if (by_alias && (reader_[reader].find_field(from.fields[*source].name) ||
+                     !aliased.insert(*source).second)) {
+      return {absent, add_fault(Fault::shared_alias, writer, reader, index)};
+    }
     return {*source, step_for(from.fields[*source].type, field.type)};
   }
 

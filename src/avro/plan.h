@@ -42,6 +42,7 @@ enum class Fault : uint8_t {
   missing_default,
   // Those it leaves open. They never make a union try another branch.
   ambiguous_alias,
+  shared_alias,  // Java gives the value to this field and fastavro to the other, never to both.
   unusable_default,
   decimal_scale,
   decimal_precision,

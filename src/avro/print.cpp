@@ -1,4 +1,6 @@
 // The text that Java's Avro prints, and therefore Confluent.
+#include "avro/print.h"
+
 #include "avro/avro.h"
 #include "avro/outline.h"
 #include "base/text.h"
@@ -10,20 +12,30 @@ namespace {
 // Recursion is safe: `parse` refuses a schema whose text would nest too deeply.
 class Printer {
  public:
-  Printer(const Schema& schema, References references)
-      : schema_(schema), references_(references), defined_(schema.nodes().size()) {}
+  Printer(const Schema& schema, References references, Substitute substitute = {})
+      : schema_(schema),
+        references_(references),
+        substitute_(std::move(substitute)),
+        defined_(schema.nodes().size()) {}
 
-  std::string print() && {
+  std::string print(NodeId type, std::string_view space) && {
     text_.reserve(1024);
-    write_type(schema_.root(), "");
+    write_type(type, space);
+    return std::move(text_);
+  }
+
+  std::string print(const Field& field, std::string_view space) && {
+    write_field(field, space);
     return std::move(text_);
   }
 
  private:
   void write_type(NodeId id, std::string_view space) {
     const Node& node = schema_[id];
-    if (is_named(node.type)) return write_named(id, space);
-    if (node.type == Type::union_) {
+    ++depth_;
+    if (is_named(node.type)) {
+      write_named(id, space);
+    } else if (node.type == Type::union_) {
       out_.begin_array();
       for (const NodeId branch : node.branches) write_type(branch, space);
       out_.end_array();
@@ -38,14 +50,21 @@ class Printer {
       write_properties(node.properties);
       out_.end_object();
     }
+    --depth_;
   }
 
   void write_named(NodeId id, std::string_view outer_space) {
     const Node& node = schema_[id];
-    if (defined_[id] || (node.is_reference && references_ == References::named)) {
+    // Away from their first use, names can chain definitions to any depth.
+    const bool is_too_deep = substitute_ && depth_ > Limits().json_depth;
+    if (defined_[id] || is_too_deep || (node.is_reference && references_ == References::named)) {
       return write_name(node.name, outer_space);
     }
     defined_[id] = true;
+    if (const auto text = substitute_ ? substitute_(node) : std::nullopt) {
+      out_.raw(*text);
+      return;
+    }
     const std::string_view space = namespace_of(node.name);
     out_.begin_object().key("type").string(node.is_error ? "error" : type_name(node.type));
     out_.key("name").string(node.short_name());
@@ -95,7 +114,9 @@ class Printer {
 
   const Schema& schema_;
   References references_;
+  Substitute substitute_;
   std::vector<bool> defined_;
+  size_t depth_ = 0;
   std::string text_;
   json::Writer out_{text_};
 };
@@ -103,12 +124,23 @@ class Printer {
 }  // namespace
 
 std::string canonical_text(const Schema& schema) {
-  return Printer(schema, References::named).print();
+  return Printer(schema, References::named).print(schema.root(), "");
 }
 
 Result<std::string> formatted_text(const Schema& schema, std::string_view format) {
   const bool resolved = equals_ignoring_case(format, "resolved");
-  return Printer(schema, resolved ? References::inlined : References::named).print();
+  return Printer(schema, resolved ? References::inlined : References::named)
+      .print(schema.root(), "");
+}
+
+std::string type_text(const Schema& schema, NodeId type, std::string_view space,
+                      const Substitute& substitute) {
+  return Printer(schema, References::inlined, substitute).print(type, space);
+}
+
+std::string field_text(const Schema& schema, const Field& field, std::string_view space,
+                       const Substitute& substitute) {
+  return Printer(schema, References::inlined, substitute).print(field, space);
 }
 
 }  // namespace tenet::avro

@@ -81,6 +81,7 @@ std::optional<std::string_view> field_fault_text(Fault fault) {
       return "is not in the writer's schema, and its default does not fit its type";
     case Fault::ambiguous_alias:
       return "matches several of the writer's fields through its aliases";
+    case Fault::shared_alias: return "has an alias that another of the reader's fields matches too";
     default: return std::nullopt;
   }
 }
