@@ -5,22 +5,27 @@
 #include <ranges>
 #include <unordered_set>
 
+#include "protobuf/findings.h"
 #include "protobuf/members.h"
-#include "protobuf/program.h"
 #include "protobuf/protobuf.h"
-#include "protobuf/rules.h"
 
 namespace tenet::protobuf {
 namespace {
 
+struct Messages {
+  std::string path;  // "Outer/Inner"
+  const Message* reader = nullptr;
+  const Message* writer = nullptr;
+};
+
 // Where a difference is. It becomes text only if it is reported.
 struct Place {
-  const std::string* message;  // "Outer/Inner"
+  const Messages* messages;
   const Oneof* oneof = nullptr;
   std::optional<int32_t> number;
 
   [[nodiscard]] std::string path() const {
-    return "#/" + *message + (oneof != nullptr ? "/" + excerpt(oneof->name, 1024) : "") +
+    return "#/" + messages->path + (oneof != nullptr ? "/" + excerpt(oneof->name, 1024) : "") +
            (number ? "/" + std::to_string(*number) : "");
   }
 };
@@ -28,7 +33,7 @@ struct Place {
 // The two files, or two imported messages that a field leads to. These form a graph of any depth,
 // so they are queued and not recursed into.
 struct Comparison {
-  struct Finding {
+  struct Difference {
     const Rule* rule;
     Place place;
     const Comparison* only_if_failed = nullptr;
@@ -36,7 +41,7 @@ struct Comparison {
 
   const Type* reader = nullptr;
   const Type* writer = nullptr;
-  std::vector<Finding> findings;
+  std::vector<Difference> findings;
   std::vector<Comparison*> users;
   bool failed = false;
 };
@@ -46,18 +51,22 @@ class Checker {
   Checker(const Program& reader, const Program& writer, Budget& budget)
       : reader_(reader), writer_(writer), budget_(budget) {}
 
-  Result<Incompatibilities> run(const CheckOptions& options) {
+  Result<std::vector<Finding>> run(const CheckOptions& options) {
     current_ = &comparisons_.emplace_back();
-    const std::string* root = &paths_.emplace_back();
+    const Messages* root = &pairs_.emplace_back();
     enter_files(reader_.file(), writer_.file());
     if (reader_.file().package != writer_.file().package) report(package_changed, {root});
-    compare_scopes(reader_.file(), writer_.file(), *root);
+    compare_scopes(reader_.file(), writer_.file(), "");
     compare_extensions();
+    // Confluent sees no message in a file that only stands for another.
+    if (const File& written = writer_.record_unit().file; &written != &writer_.file()) {
+      enter_files(reader_.record_unit().file, written);
+      compare_scopes(reader_.record_unit().file, written, "");
+    }
     for (size_t next = 1; next < comparisons_.size() && !budget_.used_up(); ++next) {
       current_ = &comparisons_[next];
       enter_files(current_->reader->unit->file, current_->writer->unit->file);
-      compare_messages(*current_->reader->message, *current_->writer->message,
-                       path_of(*current_->writer));
+      compare_messages(pair_of(*current_->reader, *current_->writer));
     }
     if (budget_.used_up()) return budget_.exceeded();
     spread_failures();
@@ -71,10 +80,10 @@ class Checker {
     make_written_ = MemberMaker(writer);
   }
 
-  const std::string& path_of(const Type& type) {
-    std::string& path = paths_.emplace_back(type.local_name());
+  const Messages& pair_of(const Type& reader, const Type& writer) {
+    std::string path(writer.local_name());
     std::ranges::replace(path, '.', '/');
-    return path;
+    return pairs_.emplace_back(Messages{std::move(path), reader.message, writer.message});
   }
 
   void report(const Rule& rule, const Place& place) {
@@ -90,49 +99,52 @@ class Checker {
     }
     for (const Message& written : writer.messages) {
       if (written.implied || !budget_.spend(10 + path.size() + written.name.size())) continue;
-      const std::string& inner =
-          paths_.emplace_back(path.empty() ? written.name : path + "/" + written.name);
+      Messages& inner = pairs_.emplace_back(
+          Messages{path.empty() ? written.name : path + "/" + written.name, nullptr, &written});
       if (const auto found = read.find(written.name); found != read.end()) {
-        compare_messages(*found->second, written, inner);
+        inner.reader = found->second;
+        compare_messages(inner);
       } else if (map_entry_fields(written).first == nullptr) {
         report(message_removed, {&inner});
       }
     }
   }
 
-  void compare_messages(const Message& reader, const Message& writer, const std::string& path) {
+  void compare_messages(const Messages& pair) {
+    const Message& reader = *pair.reader;
+    const Message& writer = *pair.writer;
     const std::vector<Member> read = make_read_.all_of(reader);
     const std::vector<Member> written = make_written_.all_of(writer);
-    size_t steps = 10 + path.size() + reader.oneofs.size() + writer.oneofs.size();
+    size_t steps = 10 + pair.path.size() + reader.oneofs.size() + writer.oneofs.size();
     for (const Message* side : {&reader, &writer}) {
       for_each_field(*side, [&](const Field& field) { steps += 3 + field.options.size(); });
     }
     if (!budget_.spend(steps)) return;
 
-    for (const Oneof& oneof : reader.oneofs) check_exclusion(oneof, written, path);
+    for (const Oneof& oneof : reader.oneofs) check_exclusion(oneof, written, pair);
     const std::unordered_set<const Oneof*> surviving = surviving_oneofs(reader, writer, read);
     auto next_read = read.begin();
     const auto skip_added = [&](int64_t before) {
       for (; next_read != read.end() && next_read->field->number < before; ++next_read) {
-        if (next_read->required) report(required_added, {&path, {}, next_read->field->number});
+        if (next_read->required) report(required_added, {&pair, {}, next_read->field->number});
       }
     };
     for (const Member& old : written) {
       const int32_t number = old.field->number;
       skip_added(number);
       if (next_read != read.end() && next_read->field->number == number) {
-        compare_fields(*next_read, old, {&path, next_read->oneof, number});
+        compare_fields(*next_read, old, {&pair, next_read->oneof, number});
         ++next_read;
       } else if (old.field->group) {
         continue;  // Readers skip it, and Confluent never compares groups.
       } else if (surviving.contains(old.oneof)) {
-        report(member_removed, {&path, old.oneof, number});
+        report(member_removed, {&pair, old.oneof, number});
       } else if (old.required) {
-        report(required_removed, {&path, {}, number});
+        report(required_removed, {&pair, {}, number});
       }
     }
     skip_added(INT64_MAX);
-    compare_scopes(reader, writer, path);
+    compare_scopes(reader, writer, pair.path);
   }
 
   // The writer's oneofs whose name, or any of whose members, the reader still has.
@@ -153,7 +165,7 @@ class Checker {
 
   // A reader keeps one member of a oneof, so the writer must not be able to set two.
   void check_exclusion(const Oneof& oneof, const std::vector<Member>& written,
-                       const std::string& path) {
+                       const Messages& pair) {
     std::unordered_set<const Oneof*> from_oneofs;
     std::unordered_set<const Member*> from_outside;
     for (const Field& field : oneof.fields) {
@@ -162,7 +174,7 @@ class Checker {
       if (old != nullptr && old->oneof == nullptr) from_outside.insert(old);
     }
     if (from_oneofs.size() + from_outside.size() < 2) return;
-    report(from_outside.size() > 1 ? several_joined : one_joined, {&path, &oneof});
+    report(from_outside.size() > 1 ? several_joined : one_joined, {&pair, &oneof});
   }
 
   void compare_fields(const Member& reader, const Member& writer, const Place& place) {
@@ -197,7 +209,27 @@ class Checker {
       report(made_singular, place);
     } else if (reader.required && !writer.required) {
       report(made_required, place);
+    } else if (numeric && reader.required && !takes_every_value(*reader.field, *writer.field)) {
+      report(required_enum_narrowed, place);
     }
+  }
+
+  // A number that a closed enum lacks leaves the field unset.
+  bool takes_every_value(const Field& reader, const Field& writer) {
+    const Type* read = reader.type.target;
+    if (read == nullptr || !is_closed_enum(*read)) return true;
+    const Type* written = writer.type.target;
+    const auto [known, is_new] = enum_verdicts_.try_emplace({read, written}, false);
+    if (written != nullptr && !is_new) return known->second;
+    if (!budget_.spend(3 * read->enumeration->constants.size())) return true;
+    std::unordered_set<int32_t> numbers;
+    for (const Constant& constant : read->enumeration->constants) numbers.insert(constant.number);
+    if (written == nullptr) {
+      return writer.type.text == "bool" && numbers.contains(0) && numbers.contains(1);
+    }
+    return known->second = std::ranges::all_of(
+               written->enumeration->constants,
+               [&](const Constant& it) { return budget_.spend() && numbers.contains(it.number); });
   }
 
   void compare_types(const Shape& read, const Shape& written, const Place& place) {
@@ -225,27 +257,49 @@ class Checker {
     current_->findings.push_back({&named_type_changed, place, comparison});
   }
 
-  // Confluent never compares extensions. Those that define options are in no record.
-  void compare_extensions() {
-    using Key = std::pair<std::string_view, int32_t>;
-    const auto index = [&](const Program& program) {
-      std::map<Key, const Extension*> own;
-      for (const auto& [name, extension] : program.extensions) {
-        const Type* extendee = extension.block->extendee.target;
-        if (!budget_.spend(10) || extension.unit != &program.units.back() || extendee == nullptr ||
-            extendee->full_name.starts_with("google.protobuf.")) {
-          continue;
-        }
-        own[{extendee->full_name, extension.field->number}] = &extension;
+  // By the extended message's full name, and number. Those that define options are in no record.
+  using Extensions = std::map<std::pair<std::string_view, int32_t>, const Extension*>;
+
+  Extensions own_extensions(const Program& program) {
+    Extensions own;
+    for (const auto& [name, extension] : program.extensions) {
+      const Type* extendee = extension.block->extendee.target;
+      if (!budget_.spend(10) || extension.unit != &program.units.back() || extendee == nullptr ||
+          extendee->message == nullptr || extendee->full_name.starts_with("google.protobuf.")) {
+        continue;
       }
-      return own;
-    };
-    const auto read = index(reader_);
-    for (const auto& [key, written] : index(writer_)) {
-      const auto found = read.find(key);
-      if (found == read.end() || !budget_.spend(key.first.size())) continue;
-      compare_fields(make_read_(*found->second->field), make_written_(*written->field),
-                     {&path_of(*written->block->extendee.target), {}, key.second});
+      own[{extendee->full_name, extension.field->number}] = &extension;
+    }
+    return own;
+  }
+
+  // The extension of `type` with this number, or else its ordinary field. Null if it has neither.
+  const Field* field_of(const Type& type, int32_t number, const Extensions& extensions) {
+    const auto extension = extensions.find({type.full_name, number});
+    if (extension != extensions.end()) return extension->second->field;
+    const Field* found = nullptr;
+    for_each_field(*type.message, [&](const Field& field) {
+      if (budget_.spend() && field.number == number) found = &field;
+    });
+    return found;
+  }
+
+  // Confluent never compares extensions. A field may also become one, or stop being one.
+  void compare_extensions() {
+    const Extensions read = own_extensions(reader_);
+    const Extensions written = own_extensions(writer_);
+    Extensions either = read;
+    either.insert(written.begin(), written.end());
+    for (const auto& [name, number] : std::views::keys(either)) {
+      const Type* reader = reader_.find_type("", name, budget_);
+      const Type* writer = writer_.find_type("", name, budget_);
+      if (reader == nullptr || writer == nullptr || !budget_.spend(name.size())) continue;
+      if (reader->message == nullptr || writer->message == nullptr) continue;
+      const Field* to = field_of(*reader, number, read);
+      const Field* from = field_of(*writer, number, written);
+      if (to == nullptr || from == nullptr) continue;
+      compare_fields(make_read_(*to), make_written_(*from),
+                     {&pair_of(*reader, *writer), {}, number});
     }
   }
 
@@ -264,8 +318,8 @@ class Checker {
   }
 
   // Causes come before the fields that lead to them.
-  [[nodiscard]] Incompatibilities describe(const CheckOptions& options) const {
-    Incompatibilities found;
+  [[nodiscard]] std::vector<Finding> describe(const CheckOptions& options) const {
+    std::vector<Finding> found;
     for (const Comparison& comparison : std::views::reverse(comparisons_)) {
       for (const auto& [rule, place, only_if_failed] : comparison.findings) {
         if (only_if_failed != nullptr && !only_if_failed->failed) continue;
@@ -273,7 +327,9 @@ class Checker {
         Incompatibility entry{std::string(rule->kind), path,
                               fmt::format(fmt::runtime(rule->description), path,
                                           options.reader_side(), options.writer_side())};
-        if (std::ranges::find(found, entry) == found.end()) found.push_back(std::move(entry));
+        if (std::ranges::find(found, entry, &Finding::incompatibility) != found.end()) continue;
+        found.push_back({std::move(entry), rule, place.messages->reader, place.messages->writer,
+                         place.number, place.oneof});
         if (found.size() == max_incompatibilities) return found;
       }
     }
@@ -289,14 +345,23 @@ class Checker {
   std::map<std::pair<const Type*, const Type*>, Comparison*> known_;
   Comparison* current_ = nullptr;
   size_t reported_ = 0;
-  std::deque<std::string> paths_;
+  std::deque<Messages> pairs_;
+  std::map<std::pair<const Type*, const Type*>, bool> enum_verdicts_;
 };
 
 }  // namespace
 
+Result<std::vector<Finding>> findings_of(const Program& reader, const Program& writer,
+                                         const CheckOptions& options, Budget& budget) {
+  return Checker(reader, writer, budget).run(options);
+}
+
 Result<Incompatibilities> check(const Schema& reader, const Schema& writer,
                                 const CheckOptions& options, Budget& budget) {
-  return Checker(reader.program(), writer.program(), budget).run(options);
+  TENET_ASSIGN(auto findings, findings_of(reader.program(), writer.program(), options, budget));
+  Incompatibilities found;
+  for (Finding& finding : findings) found.push_back(std::move(finding.incompatibility));
+  return found;
 }
 
 }  // namespace tenet::protobuf

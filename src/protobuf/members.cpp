@@ -39,6 +39,14 @@ Shape shape_of(const Field& field) {
   return {Shape::Kind::map, &entry->value->type, find_scalar(entry->key->type.text)->family};
 }
 
+bool is_closed_enum(const Type& type) {
+  const File& file = type.unit->file;
+  if (type.enumeration == nullptr || file.syntax == Syntax::proto3) return false;
+  if (file.syntax != Syntax::edition_2023) return true;
+  const std::string_view own = feature(type.enumeration->options, "enum_type");
+  return (own.empty() ? feature(file.options, "enum_type") : own) == "CLOSED";
+}
+
 MemberMaker::MemberMaker(const File& file)
     : edition_(file.syntax == Syntax::edition_2023),
       delimited_(edition_ && feature(file.options, "message_encoding") == "DELIMITED") {}

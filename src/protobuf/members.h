@@ -17,6 +17,9 @@ struct Shape {
 Shape shape_of(const TypeName& type);
 Shape shape_of(const Field& field);
 
+// Whether a reader sets aside a number that the enum does not declare, leaving the field unset.
+bool is_closed_enum(const Type& type);
+
 // A field with what its surroundings decide about it.
 struct Member {
   const Field* field;

@@ -47,7 +47,13 @@ class Printer {
     return std::move(out_);
   }
 
- private:
+  template <class Print>
+  static std::string part(Print print_part) {
+    Printer printer(SIZE_MAX);
+    print_part(printer);
+    return std::move(printer.out_);
+  }
+
   void append(std::string_view text) {
     if (out_.size() > max_bytes_) return;
     // Confluent quirk: empty lines are indented too.
@@ -217,6 +223,11 @@ class Printer {
     line("}");
   }
 
+  void declare(const Message& message) {
+    write("message ", message.name);
+    message_body(message);
+  }
+
   void enumeration(const Enum& type) {
     write("enum ", type.name, " {");
     section(!type.reserved.empty() || !type.options.empty() || !type.constants.empty(), [&] {
@@ -237,9 +248,7 @@ class Printer {
 
   void types(const Scope& scope) {
     for (const Message& message : scope.messages) {
-      if (message.implied) continue;
-      write("message ", message.name);
-      message_body(message);
+      if (!message.implied) declare(message);
     }
     for (const Enum& type : scope.enums) enumeration(type);
   }
@@ -258,6 +267,7 @@ class Printer {
     line("}");
   }
 
+ private:
   size_t max_bytes_;
   std::string out_;
   size_t depth_ = 0;
@@ -270,6 +280,26 @@ Result<std::string> print(const File& file, const Limits& limits) {
   std::optional<std::string> text = Printer(limits.schema_bytes).run(file);
   if (!text) return text_too_long(limits);
   return std::move(*text);
+}
+
+std::string declaration_text(const Field& field, const Scope& scope) {
+  return Printer::part([&](Printer& printer) { printer.field(field, scope); });
+}
+
+std::string declaration_text(const Message& message) {
+  return Printer::part([&](Printer& printer) { printer.declare(message); });
+}
+
+std::string declaration_text(const Enum& type) {
+  return Printer::part([&](Printer& printer) { printer.enumeration(type); });
+}
+
+std::string ranges_text(std::string_view keyword, const Ranges& statement) {
+  return Printer::part([&](Printer& printer) { printer.ranges(keyword, statement); });
+}
+
+std::string value_text(const Value& value) {
+  return Printer::part([&](Printer& printer) { printer.value(value); });
 }
 
 Failure text_too_long(const Limits& limits) {

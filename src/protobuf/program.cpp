@@ -85,7 +85,8 @@ class Linker {
       TENET_TRY(index(unit, message, inner));
     }
     for (const Enum& type : scope.enums) {
-      TENET_TRY(define(program_.types, qualify(name, type.name), Type{{}, &unit}));
+      TENET_TRY(define(program_.types, qualify(name, type.name),
+                       Type{.unit = &unit, .enumeration = &type}));
     }
     for (const Extend& block : scope.extends) {
       for (const Field& field : block.fields) {
@@ -127,6 +128,15 @@ class Linker {
 std::string_view Type::local_name() const {
   const std::string& package = unit->file.package;
   return full_name.substr(package.empty() ? 0 : package.size() + 1);
+}
+
+const Unit& Program::record_unit() const {
+  const File& own = file();
+  const bool only_forwards = own.messages.empty() && own.enums.empty() && own.extends.empty() &&
+                             own.services.empty() && own.imports.empty() &&
+                             own.public_imports.size() == 1;
+  const Unit* target = only_forwards ? find_import(own.public_imports[0]) : nullptr;
+  return target != nullptr ? *target : units.back();
 }
 
 Budget Program::budget() const {

@@ -21,6 +21,7 @@ struct Type {
   // Both are set for a message marked `map_entry`.
   const Field* key = nullptr;
   const Field* value = nullptr;
+  const Enum* enumeration = nullptr;
 
   // The full name without the package.
   [[nodiscard]] std::string_view local_name() const;
@@ -51,6 +52,9 @@ struct Program {
   std::unordered_map<std::string, Extension> extensions;
 
   [[nodiscard]] const File& file() const { return units.back().file; }
+  // The unit whose messages the records are. Confluent quirk: a file that holds nothing but one
+  // public import stands for that file.
+  [[nodiscard]] const Unit& record_unit() const;
   // For work on this schema alone. Lowering the limit on checks must not make it unreadable.
   [[nodiscard]] Budget budget() const;
   [[nodiscard]] const Unit* find_import(std::string_view path) const;

@@ -61,16 +61,6 @@ Result<Schema> assemble(std::string_view text, std::span<const Import> imports,
   return Schema(std::move(program));
 }
 
-// Confluent quirk: a file that holds nothing but one public import stands for that file.
-const File& effective_file(const Program& program) {
-  const File& file = program.file();
-  const bool only_forwards = file.messages.empty() && file.enums.empty() && file.extends.empty() &&
-                             file.services.empty() && file.imports.empty() &&
-                             file.public_imports.size() == 1;
-  const Unit* target = only_forwards ? program.find_import(file.public_imports[0]) : nullptr;
-  return target != nullptr ? target->file : file;
-}
-
 size_t bytes_of(const Value& value) {
   size_t bytes = sizeof(Value) + value.text.size();
   for (const Value& item : value.items) bytes += bytes_of(item);
@@ -131,9 +121,10 @@ bool equivalent(const Schema& a, const Schema& b) {
 }
 
 bool has_top_level_field(const Schema& schema, std::string_view name) {
-  return std::ranges::any_of(effective_file(schema.program()).messages, [&](const Message& type) {
-    return std::ranges::find(type.fields, name, &Field::name) != type.fields.end();
-  });
+  return std::ranges::any_of(
+      schema.program().record_unit().file.messages, [&](const Message& type) {
+        return std::ranges::find(type.fields, name, &Field::name) != type.fields.end();
+      });
 }
 
 size_t memory_bytes(const Schema& schema) {

@@ -43,7 +43,7 @@ inline constexpr Rule one_joined{
     "FIELD_MOVED_TO_EXISTING_ONEOF",
     "The oneof at '{0}' in the {1} schema holds fields that the {2} schema "
     "lets a record set together"};
-// Confluent accepts these two.
+// Confluent accepts these three.
 inline constexpr Rule made_singular{
     "REPEATED_FIELD_MADE_SINGULAR",
     "The numeric field at '{0}' is repeated in the {2} schema but not in "
@@ -52,5 +52,9 @@ inline constexpr Rule made_required{
     "FIELD_MADE_REQUIRED",
     "The {1} schema requires the field at '{0}', which a record of the "
     "{2} schema may leave out"};
+inline constexpr Rule required_enum_narrowed{
+    "REQUIRED_ENUM_NARROWED",
+    "The {1} schema requires the field at '{0}', but its enum lacks a value that the {2} schema "
+    "can write"};
 
 }  // namespace tenet::protobuf
