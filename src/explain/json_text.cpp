@@ -89,6 +89,20 @@ std::string JsonText::string(const JsonSpan* value) const {
   return value == nullptr ? "" : unquoted(source(*value));
 }
 
+std::string JsonText::spaced(std::string_view json) const {
+  std::string text;
+  bool in_string = false;
+  for (size_t i = 0; i < json.size(); ++i) {
+    const char c = json[i];
+    if (!in_string && (c == '/' || c <= ' ')) return std::string(json);
+    text += c;
+    if (c == '"') in_string = !in_string;
+    if (c == '\\') text += json.substr(++i, 1);
+    if (!in_string && (c == ':' || c == ',')) text += space_;
+  }
+  return text;
+}
+
 std::string_view JsonText::gap_in(const JsonSpan& whole) const {
   const std::string_view gap =
       whole.parts.empty() ? "" : edits_.gap_before(whole.parts.back().member_begin);

@@ -33,6 +33,10 @@ class JsonText {
   // The content of a string; empty for null and for any other value.
   [[nodiscard]] std::string string(const JsonSpan* value) const;
 
+  // Compact JSON with a space after each colon and comma, if this text has them. Any other JSON
+  // stays as it is.
+  [[nodiscard]] std::string spaced(std::string_view json) const;
+
   // `json` is JSON text. Each is false, and changes nothing, if it collides with an earlier edit.
   bool replace(const JsonSpan& value, std::string_view json);
   bool set_member(const JsonSpan& object, std::string_view key, std::string_view json);

@@ -1,0 +1,28 @@
+#include "explain/phrases.h"
+
+#include <algorithm>
+
+#include "base/failure.h"
+
+namespace tenet::explain {
+
+std::string backquoted(std::string_view name) { return fmt::format("`{}`", excerpt(name)); }
+
+std::string listed(std::span<const std::string_view> names) {
+  const size_t shown = std::min<size_t>(names.size(), 5);
+  std::string text;
+  for (size_t i = 0; i < shown; ++i) {
+    if (i > 0) text += i + 1 == names.size() ? " and " : ", ";
+    text += backquoted(names[i]);
+  }
+  return shown == names.size() ? text : fmt::format("{} and {} more", text, names.size() - shown);
+}
+
+std::string hex_of(std::string_view bytes) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string text;
+  for (const unsigned char byte : bytes) text.append({digits[byte >> 4], digits[byte & 0xF]});
+  return text;
+}
+
+}  // namespace tenet::explain
