@@ -1,5 +1,7 @@
 #include "auth/trust.h"
 
+#include <ctime>
+
 #include <openssl/pkcs12.h>
 
 #include "auth/openssl.h"
@@ -81,6 +83,14 @@ Result<std::string> Trust::truststore(const std::string& password) const {
   auto* out = reinterpret_cast<uint8_t*>(bytes.data());
   i2d_PKCS12(store.get(), &out);
   return bytes;
+}
+
+int64_t expiry_of(std::string_view chain) {
+  const Result<Certificates> certificates = parse_certificates(chain);
+  std::tm end{};
+  const bool is_known =
+      certificates && ASN1_TIME_to_tm(X509_get0_notAfter(certificates->front().get()), &end) == 1;
+  return is_known ? timegm(&end) : 0;
 }
 
 Result<std::string> unlock_key(std::string_view pem, const std::string& password) {

@@ -27,6 +27,9 @@ struct Trust {
   [[nodiscard]] Result<std::string> truststore(const std::string& password) const;
 };
 
+// When the first certificate ends, in seconds since 1970; 0 if there is none.
+int64_t expiry_of(std::string_view chain);
+
 // A private key in PEM form, with no password.
 Result<std::string> unlock_key(std::string_view pem, const std::string& password);
 

@@ -20,6 +20,14 @@ std::string& append_number(std::string& out, size_t number, int base = 10) {
   return out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number, base).ptr);
 }
 
+// A server on `[::]` sees IPv4 clients as ::ffff:10.0.0.1, which no rule would name.
+std::string text_of(const asio::ip::address& address) {
+  if (address.is_v4()) return address.to_string();
+  const asio::ip::address_v6 unscoped(address.to_v6().to_bytes());
+  if (!unscoped.is_v4_mapped()) return unscoped.to_string();
+  return asio::ip::make_address_v4(asio::ip::v4_mapped, unscoped).to_string();
+}
+
 }  // namespace
 
 Connection::Connection(Loop& loop, Socket socket)
@@ -29,12 +37,20 @@ void Connection::start() {
   ErrorCode error;
   socket_.set_option(asio::ip::tcp::no_delay(true), error);
   if (!error) socket_.non_blocking(true, error);
+  if (!error) request_.peer_address = text_of(socket_.remote_endpoint(error).address());
   if (error) return close();
+  if (const auto& source = loop_.options().tls) {
+    tls_ = TlsStream::accept(*source, socket_.native_handle());
+    if (tls_ == nullptr) return close();
+  }
   enter(Phase::reading);
   receive();
 }
 
 void Connection::close() {
+  // Not in the middle of a reply, which the client would then take for all of it.
+  if (tls_ != nullptr && !head_sent_) tls_->finish();
+  tls_.reset();
   ErrorCode ignored;
   socket_.close(ignored);
   part_taken_ = nullptr;
@@ -67,7 +83,8 @@ Clock::time_point Connection::deadline() const {
   // `since_` is as of a tick, so up to a second early.
   const auto start = since_ + std::chrono::seconds(1);
   if (phase_ == Phase::lingering) return start + linger_time;
-  return start + (is_idle() ? loop_.options().idle_timeout : loop_.options().request_timeout);
+  const bool may_rest = is_idle() && (tls_ == nullptr || tls_->is_established());
+  return start + (may_rest ? loop_.options().idle_timeout : loop_.options().request_timeout);
 }
 
 void Connection::enter(Phase phase) {
@@ -76,15 +93,41 @@ void Connection::enter(Phase phase) {
 }
 
 void Connection::receive() {
+  if (tls_ != nullptr) return receive_tls();
   const std::span<char> space = reader_.space();
   socket_.async_read_some(asio::buffer(space.data(), space.size()),
                           [self = self()](ErrorCode error, size_t bytes) {
                             if (error) return self->close();
                             if (self->phase_ == Phase::lingering) return self->receive();
-                            if (self->is_idle()) self->enter(Phase::reading);
-                            self->reader_.received(bytes);
-                            self->serve();
+                            self->received(bytes);
                           });
+}
+
+void Connection::receive_tls() {
+  using enum TlsStream::Outcome;
+  const auto [outcome, bytes] = tls_->read(reader_.space(), request_);
+  if (outcome == ended) return close();
+  if (outcome == plain_http) return refuse_plain_http();
+  if (outcome == done) {
+    // Through the event loop, so that a fast sender neither deepens the stack nor starves others.
+    return asio::post(socket_.get_executor(),
+                      [self = self(), size = bytes] { self->received(size); });
+  }
+  socket_.async_wait(outcome == wants_input ? Socket::wait_read : Socket::wait_write,
+                     [self = self()](ErrorCode error) { error ? self->close() : self->receive(); });
+}
+
+void Connection::received(size_t bytes) {
+  if (is_idle()) enter(Phase::reading);
+  reader_.received(bytes);
+  serve();
+}
+
+void Connection::refuse_plain_http() {
+  tls_.reset();
+  request_.fault = Error{Code::bad_request, "This port speaks TLS: use https://"};
+  enter(Phase::handling);
+  loop_.handler().handle(*this);
 }
 
 void Connection::serve() {
@@ -96,8 +139,7 @@ void Connection::serve() {
   }
   if (progress == RequestReader::Progress::wants_continue) {
     constexpr std::string_view go_on = "HTTP/1.1 100 Continue\r\n\r\n";
-    ErrorCode error;
-    if (socket_.write_some(asio::buffer(go_on), error) != go_on.size()) return close();
+    if (write_some({go_on}, 0) != go_on.size()) return close();
   }
   receive();
 }
@@ -142,16 +184,27 @@ void Connection::add_head() {
   before_ += "\r\n";
 }
 
+std::optional<size_t> Connection::write_some(const Parts& parts, size_t skip) {
+  if (tls_ != nullptr) {
+    using enum TlsStream::Outcome;
+    const auto [outcome, bytes] = tls_->write(parts, skip);
+    return outcome == done || outcome == wants_room ? std::optional(bytes) : std::nullopt;
+  }
+  const std::array<asio::const_buffer, 3> buffers = {asio::buffer(parts[0]), asio::buffer(parts[1]),
+                                                     asio::buffer(parts[2])};
+  boost::beast::buffers_suffix rest(buffers);
+  rest.consume(skip);
+  ErrorCode error;
+  const size_t bytes = socket_.write_some(rest, error);
+  return !error || error == asio::error::would_block ? std::optional(bytes) : std::nullopt;
+}
+
 // Nearly every reply fits the socket's buffer, so it is written at once, without the event loop.
 void Connection::write() {
-  const std::array<asio::const_buffer, 3> parts = {
-      asio::buffer(before_), asio::buffer(response_.body), asio::buffer(after_)};
-  boost::beast::buffers_suffix rest(parts);
-  rest.consume(sent_bytes_);
-  ErrorCode error;
-  sent_bytes_ += socket_.write_some(rest, error);
-  if (error && error != asio::error::would_block) return close();
-  if (sent_bytes_ == asio::buffer_size(parts)) return written();
+  const std::optional<size_t> bytes = write_some({before_, response_.body, after_}, sent_bytes_);
+  if (!bytes) return close();
+  sent_bytes_ += *bytes;
+  if (sent_bytes_ == before_.size() + response_.body.size() + after_.size()) return written();
   if (!unsent_.set(response_.body.size(), loop_.options().limits)) return abort();
   enter(Phase::writing);
   socket_.async_wait(Socket::wait_write,
@@ -165,12 +218,12 @@ void Connection::written() {
     enter(Phase::handling);
     return std::exchange(part_taken_, nullptr)();
   }
+  head_sent_ = false;
   if (request_.fault || (!keep_alive_ && reader_.has_bytes())) return linger();
   if (!keep_alive_ || loop_.is_draining()) return close();
   response_.status = 200;
   response_.content_type = {};
   response_.headers.clear();
-  head_sent_ = false;
   reader_.next();
   enter(Phase::reading);
   // Behind the other connections: that is fair to them if this client pipelines, and under load its
@@ -180,6 +233,8 @@ void Connection::written() {
 
 // Closing with unread input resets the connection, and the client might never see our reply.
 void Connection::linger() {
+  if (tls_ != nullptr) tls_->finish();
+  tls_.reset();
   ErrorCode ignored;
   socket_.shutdown(Socket::shutdown_send, ignored);
   enter(Phase::lingering);

@@ -5,6 +5,7 @@
 #include "http/buffers.h"
 #include "http/loop.h"
 #include "http/request_reader.h"
+#include "http/tls_stream.h"
 
 namespace tenet::http {
 
@@ -26,6 +27,7 @@ class Connection final : public Exchange {
 
  private:
   enum class Phase { reading, handling, writing, lingering };
+  using Parts = std::array<std::string_view, 3>;
 
   std::shared_ptr<Connection> self() {
     return std::static_pointer_cast<Connection>(shared_from_this());
@@ -33,14 +35,20 @@ class Connection final : public Exchange {
   void enter(Phase phase);
   void serve();
   void receive();
+  void receive_tls();
+  void received(size_t bytes);
+  void refuse_plain_http();
   void begin_reply(std::function<void()> taken);
   void add_head();
+  // How many bytes after the first `skip` went out. Empty if the connection is lost.
+  std::optional<size_t> write_some(const Parts& parts, size_t skip);
   void write();
   void written();
   void linger();
 
   Loop& loop_;
   Socket socket_;
+  std::unique_ptr<TlsStream> tls_;  // Null for plain HTTP.
   RequestReader reader_;
   Phase phase_ = Phase::reading;
   Clock::time_point since_;

@@ -15,6 +15,11 @@ using Text = boost::beast::string_view;
 
 constexpr size_t usual_buffer_bytes = 4 << 10;
 
+// For a header that may come in several lines.
+void add_to(std::string& list, std::string_view separator, std::string_view value) {
+  list.append(list.empty() ? "" : separator).append(value);
+}
+
 }  // namespace
 
 class RequestReader::Parser final : public beast::basic_parser<true> {
@@ -56,16 +61,28 @@ class RequestReader::Parser final : public beast::basic_parser<true> {
       case beast::field::expect:
         wants_continue = version > 10 && equals_ignoring_case(value, "100-continue");
         break;
-      case beast::field::accept:
-        request_.accept.append(request_.accept.empty() ? "" : ",").append(value);
+      case beast::field::accept: add_to(request_.accept, ",", value); break;
+      case beast::field::cookie: add_to(request_.cookie, ";", value); break;
+      // A proxy and this server might otherwise each believe another one.
+      case beast::field::authorization:
+        if (!request_.authorization.empty()) error = beast::error::bad_field;
+        request_.authorization = value;
         break;
       // Beast would take the body of an unknown coding for the next request.
       case beast::field::transfer_encoding:
         if (!equals_ignoring_case(value, "chunked")) error = beast::error::bad_transfer_encoding;
         break;
-      default:
-        if (equals_ignoring_case(name, "X-Request-ID")) request_.request_id = value;
+      default: on_other_field(name, value);
     }
+  }
+
+  void on_other_field(std::string_view name, std::string_view value) {
+    const auto is = [&](std::string_view known) { return equals_ignoring_case(name, known); };
+    if (is("X-Request-ID")) request_.request_id = value;
+    if (is("X-Tenet-Intent")) request_.intent = value;
+    if (is("X-Tenet-Forwarded")) request_.forwarded = value;
+    if (is("X-Forwarded-For")) add_to(request_.forwarded_for, ",", value);
+    if (is("X-Forwarded-Proto")) add_to(request_.forwarded_proto, ",", value);
   }
 
   size_t on_body_impl(Text part, ErrorCode& error) override {
@@ -84,7 +101,10 @@ class RequestReader::Parser final : public beast::basic_parser<true> {
   void on_trailer_field_impl(beast::field, Text, Text, ErrorCode&) override {}
 #endif
   void on_response_impl(int, Text, int, ErrorCode&) override {}
-  void on_header_impl(ErrorCode&) override {}
+  // Credentials belong in Authorization. Here, errors and the log would quote them.
+  void on_header_impl(ErrorCode& error) override {
+    if (request_.host.find('@') != std::string::npos) error = beast::error::bad_target;
+  }
   void on_body_init_impl(const boost::optional<uint64_t>&, ErrorCode&) override {}
   void on_chunk_header_impl(uint64_t, Text, ErrorCode&) override {}
   void on_finish_impl(ErrorCode&) override {}
@@ -153,9 +173,11 @@ RequestReader::Progress RequestReader::refuse(Failure failure) {
 }
 
 void RequestReader::next() {
-  for (std::string* text : {&request_.method, &request_.target, &request_.body, &request_.host,
-                            &request_.origin, &request_.accept, &request_.content_type,
-                            &request_.request_id, &request_.preflight_headers}) {
+  for (std::string* text :
+       {&request_.method, &request_.target, &request_.body, &request_.host, &request_.origin,
+        &request_.accept, &request_.content_type, &request_.request_id, &request_.preflight_headers,
+        &request_.authorization, &request_.cookie, &request_.intent, &request_.forwarded,
+        &request_.forwarded_for, &request_.forwarded_proto}) {
     recycle(*text);
   }
   parser_->emplace(request_, limits_);

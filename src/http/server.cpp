@@ -50,7 +50,8 @@ class LoopServer final : public Server {
 
   [[nodiscard]] std::string url() const override {
     const std::string address = endpoint_.address().to_string();
-    return fmt::format("http://{}:{}", endpoint_.address().is_v6() ? "[" + address + "]" : address,
+    return fmt::format("{}://{}:{}", options_.tls != nullptr ? "https" : "http",
+                       endpoint_.address().is_v6() ? "[" + address + "]" : address,
                        endpoint_.port());
   }
   [[nodiscard]] bool is_loopback() const override { return endpoint_.address().is_loopback(); }
