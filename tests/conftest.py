@@ -50,6 +50,25 @@ def start_server(new_server):
         yield lambda *flags, env=None: stack.enter_context(new_server(*flags, env=env))
 
 
+@pytest.fixture(scope="session")
+def new_secured(new_server):
+    """As `new_server`, with sign-in. Reach it by `Api(server.admin_url, ca=server.ca)`."""
+
+    def build(*flags, tls=False, env=None):
+        password = {"TENET_ADMIN_PASSWORD": uuid.uuid4().hex}
+        tls_flags = ["--tls"] if tls else []
+        return new_server("--auth", *tls_flags, *map(str, flags), env=password | (env or {}))
+
+    return build
+
+
+@pytest.fixture
+def start_secured(new_secured):
+    """As `start_server`, with sign-in; `tls=True` adds TLS from a generated CA."""
+    with ExitStack() as stack:
+        yield lambda *flags, **options: stack.enter_context(new_secured(*flags, **options))
+
+
 @pytest.fixture
 def fresh_server(start_server):
     return start_server()

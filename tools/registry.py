@@ -1,17 +1,19 @@
 """Starts the real registry program and talks to any registry over HTTP."""
 
+import base64
 import http.client
 import json
 import os
 import select
 import signal
+import ssl
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
-from urllib.parse import urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 MEDIA_TYPE = "application/vnd.schemaregistry.v1+json"
 READY_PREFIX = "Tenet is listening on "
@@ -29,6 +31,11 @@ def environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
     return inherited | dict(extra or {})
 
 
+def basic(name: str, password: str) -> str:
+    """The value of an Authorization header."""
+    return "Basic " + base64.b64encode(f"{name}:{password}".encode()).decode()
+
+
 @dataclass(frozen=True)
 class Reply:
     status: int
@@ -41,13 +48,35 @@ class Reply:
 
 
 class Client:
-    """One keep-alive connection. Use one client per thread."""
+    """One keep-alive connection. Use one client per thread.
 
-    def __init__(self, url: str, timeout: float = PATIENCE_SECONDS) -> None:
+    Credentials in the URL are sent as Basic. For https, `ca` is the authority to trust and
+    `certificate` a file with a client certificate and its key. `headers` go with every request.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        timeout: float = PATIENCE_SECONDS,
+        *,
+        ca: Path | None = None,
+        certificate: Path | None = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
         parts = urlsplit(url)
         self.url = url
+        self.headers = dict(headers or {})
+        if parts.username is not None:
+            password = unquote(parts.password or "")
+            self.headers["Authorization"] = basic(unquote(parts.username), password)
         self._prefix = parts.path.rstrip("/")
-        self._connection = http.client.HTTPConnection(parts.netloc, timeout=timeout)
+        address = parts.netloc.rpartition("@")[2]
+        self._connection = http.client.HTTPConnection(address, timeout=timeout)
+        if parts.scheme == "https":
+            tls = ssl.create_default_context(cafile=ca)
+            if certificate is not None:
+                tls.load_cert_chain(certificate)
+            self._connection = http.client.HTTPSConnection(address, timeout=timeout, context=tls)
 
     def request(
         self, method: str, path: str, body: object = None, headers: Mapping[str, str] | None = None
@@ -56,7 +85,7 @@ class Client:
         if body is not None and not isinstance(body, str | bytes):
             body = json.dumps(body)
         payload = body.encode() if isinstance(body, str) else body
-        defaults = {} if payload is None else {"Content-Type": MEDIA_TYPE}
+        defaults = self.headers | ({} if payload is None else {"Content-Type": MEDIA_TYPE})
         self._drop_connection_closed_by_peer()
         try:
             self._connection.request(
@@ -160,7 +189,26 @@ class Server:
         self.start()
 
     def client(self) -> Client:
-        return Client(self.url)
+        return Client(self.admin_url, ca=self.ca)
+
+    @property
+    def admin_password(self) -> str:
+        """Empty unless the environment gives one."""
+        return self.env.get("TENET_ADMIN_PASSWORD", "")
+
+    @property
+    def admin_url(self) -> str:
+        return self.url_for("admin", self.admin_password) if self.admin_password else self.url
+
+    def url_for(self, name: str, password: str) -> str:
+        return self.url.replace("://", f"://{quote(name, safe='')}:{quote(password, safe='')}@")
+
+    @property
+    def ca(self) -> Path | None:
+        """The file that verifies the server: the one it was given, or the one it generated."""
+        if "--tls-ca" in self.flags:
+            return Path(self.flags[self.flags.index("--tls-ca") + 1])
+        return self.data / "ca.pem" if self.data and "--tls" in self.flags else None
 
     def _started(self) -> subprocess.Popen[str]:
         assert self._process is not None, "the server was never started"

@@ -6,6 +6,8 @@
 #include <sys/resource.h>
 
 #include "cli/options.h"
+#include "cli/seconds_option.h"
+#include "cli/serve_access.h"
 #include "http/url.h"
 #include "server/server.h"
 #include "server/version.h"
@@ -25,16 +27,6 @@ void add_choice(Options& options, const char* name, Enum& target, const char* he
                [&target](std::string_view text) -> Status {
                  TENET_ASSIGN(target, api::parse_name<Enum>(text));
                  return {};
-               }});
-}
-
-void add_seconds(Options& options, const char* name, std::chrono::seconds& target,
-                 const char* help) {
-  options.add({name, "SECONDS", help, std::to_string(target.count()),
-               [&target](std::string_view text) -> Status {
-                 target = std::chrono::seconds(parse_integer<int32_t>(text).value_or(0));
-                 if (target.count() > 0) return {};
-                 return fail(Code::bad_request, "'{}' is not a number of seconds", text);
                }});
 }
 
@@ -145,7 +137,9 @@ Exit serve(Arguments arguments) {
   Options options("serve", "Run the registry until it is interrupted",
                   Options::Sources::flags_variables_and_file);
   declare(options, settings, log_level);
+  AccessOptions access(options, settings);
   if (const std::optional<Exit> exit = options.parse(arguments)) return *exit;
+  if (const Status agreed = access.apply(""); !agreed) return conclude(agreed);
 
   start_logging(log_level);
   const sigset_t stop = prepare_process();
@@ -160,7 +154,7 @@ Exit serve(Arguments arguments) {
   spdlog::info("Stopping");
   running->reset();
   spdlog::info("Stopped");
-  return Exit::done;
+  return conclude(access.outcome());
 }
 
 }  // namespace tenet::cli

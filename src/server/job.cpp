@@ -4,6 +4,7 @@
 
 #include "server/media_type.h"
 #include "server/permission.h"
+#include "server/sign_in.h"
 
 namespace tenet::server {
 namespace {
@@ -39,6 +40,20 @@ Job::Job(Node& node, Metrics::Shard& metrics, http::Exchange& exchange)
 void Job::start(const store::Snapshot& state) {
   Status admitted = call_.admit();
   if (!admitted || call_.route() == nullptr) return finish(std::move(admitted));
+  identify(state);
+}
+
+void Job::identify(const store::Snapshot& state) {
+  const Result<bool> known = node_.sign_in->identify(call_, *state);
+  if (!known) return finish(Failure(known.error()));
+  if (*known) return proceed(state);
+  node_.sign_in->check(call_, [job = shared_from_this()](Status checked) {
+    if (!checked) return job->finish(std::move(checked));
+    job->identify(job->node_.writer.published().current());
+  });
+}
+
+void Job::proceed(const store::Snapshot& state) {
   if (call_.route()->start == Route::Start::at_once &&
       call_.request().body.size() <= small_body_bytes) {
     const Decision decision = run(*state, Effort::glance);

@@ -24,6 +24,8 @@ class Job final : public store::Write, public std::enable_shared_from_this<Job> 
  private:
   using Decision = Result<std::vector<registry::Record>>;
 
+  void identify(const store::Snapshot& state);
+  void proceed(const store::Snapshot& state);
   Decision run(const registry::State& state, registry::Effort effort);
   Decision rehearse();
   void conclude(const Decision& decision);

@@ -7,6 +7,7 @@
 
 #include "server/node.h"
 #include "server/routes.h"
+#include "server/sign_in.h"
 #include "server/version.h"
 
 namespace tenet::server {
@@ -107,6 +108,14 @@ std::string prometheus_text(const Node& node) {
   add_metric(out, "tenet_store_records_total", counts.records.load(), "Changes made durable.");
   add_metric(out, "tenet_store_commit_seconds_total",
              static_cast<double>(counts.commit_microseconds) / 1e6, "Time spent committing.");
+
+  const SignInCounts sign_in = sign_in_counts(node);
+  add_metric(out, "tenet_sign_in_failures_total", sign_in.failures, "Credentials refused.");
+  add_metric(out, "tenet_password_hashes_total", sign_in.password_hashes, "Passwords hashed.");
+  if (sign_in.certificate_expires_seconds > 0) {
+    add_metric(out, "tenet_tls_certificate_expiry_seconds", sign_in.certificate_expires_seconds,
+               "When the server's certificate ends, since 1970.");
+  }
 
   add_metric(out, "process_resident_memory_bytes", resident_bytes(), "Resident memory.");
   add_metric(out, "tenet_http_connections", node.http.open_connections(), "Open connections.");

@@ -39,6 +39,7 @@ const std::vector<Route>& route_table() {
         association_routes(),    //
         service_routes(),        //
         ui_routes(),             //
+        sign_in_routes(),        //
     };
     for (const Routes part : parts) {
       rows.insert(rows.end(), part.begin(), part.end());

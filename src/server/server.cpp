@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "server/job.h"
+#include "server/sign_in.h"
 #include "store/sqlite/sqlite_log.h"
 
 namespace tenet::server {
@@ -14,8 +15,8 @@ constexpr std::chrono::seconds shutdown_grace(5);
 Error explain_exposure(Error error) {
   if (error.code == Code::forbidden) {
     error.message +=
-        ", so anyone who can reach it could read and change every schema. Pass --allow-anonymous "
-        "if that is what you want";
+        ", so anyone who can reach it could read and change every schema. Pass --auth --tls to "
+        "make callers sign in, or --allow-anonymous if that is what you want";
   }
   return error;
 }
@@ -50,12 +51,15 @@ Result<std::unique_ptr<Server>> Server::start(const Settings& settings) {
   spdlog::info("Opened {}: {} subjects, {} versions", settings.data_folder, state.subjects.size(),
                state.versions.size());
   server->node_ = std::make_unique<Node>(settings, *server->http_, *server->log_, std::move(state));
+  server->node_->sign_in = std::make_shared<SignIn>(*server->node_);
+  TENET_TRY(server->node_->sign_in->start());
   TENET_TRY(server->http_->start([&] { return std::make_unique<Dispatcher>(*server->node_); }));
   return server;
 }
 
 Server::~Server() {
   if (http_ != nullptr) http_->stop(shutdown_grace);
+  if (node_ != nullptr && node_->sign_in != nullptr) node_->sign_in->stop();
 }
 
 }  // namespace tenet::server

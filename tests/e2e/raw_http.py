@@ -8,10 +8,12 @@ from tools.registry import PATIENCE_SECONDS, Reply
 
 
 class RawConnection:
-    def __init__(self, url):
+    def __init__(self, url, connected=None):
         address = urlsplit(url)
         self.host = address.netloc
-        self.socket = socket.create_connection((address.hostname, address.port), PATIENCE_SECONDS)
+        self.socket = connected or socket.create_connection(
+            (address.hostname, address.port), PATIENCE_SECONDS
+        )
         self.stream = self.socket.makefile("rb")
 
     def head(self, method, path, *headers, version="1.1"):

@@ -1,0 +1,123 @@
+// Starting sign-in and TLS, and the thread that keeps them in order.
+#include <condition_variable>
+
+#include <spdlog/spdlog.h>
+
+#include "server/signin/parts.h"
+
+namespace tenet::server {
+namespace {
+
+using namespace std::chrono_literals;
+using Parts = SignIn::Parts;
+
+// For an election. After that the port opens anyway, so that the node can be stopped and probed.
+constexpr auto longest_start = 20s;
+
+Status tend_certificates(Parts& parts) {
+  if (!parts.certificates) return {};
+  return parts.certificates->refresh(*parts.node.writer.published().current());
+}
+
+// A lasting problem is logged once.
+void complain(std::string& last, std::string_view about, const Status& status) {
+  const std::string message = status ? "" : status.error().message;
+  if (std::exchange(last, message) != message && !status) spdlog::error("{}. {}", about, message);
+}
+
+void keep_up(Parts& parts, const std::stop_token& stop) {
+  set_thread_role("tenet-upkeep", Urgency::patient);
+  std::string about_store;
+  std::string about_certificate;
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any never;
+  while (!never.wait_for(lock, stop, 1s, [&] { return stop.stop_requested(); })) {
+    const Status safe = check_open_node(parts.node, *parts.node.writer.published().current());
+    if (!safe) return parts.settings.give_up(safe.error());
+    complain(about_store, "Sign-in and TLS are not set up yet", parts.provisioner.run());
+    complain(about_certificate, "The TLS certificate stays as it was", tend_certificates(parts));
+    if (parts.recogniser) parts.recogniser->tick();
+    parts.failures.tick();
+  }
+}
+
+Status provision(Parts& parts) {
+  const store::Writer& writer = parts.node.writer;
+  const auto deadline = std::chrono::steady_clock::now() + longest_start;
+  while (true) {
+    // In a cluster, a failure may be no more than a change of primary.
+    if (Status made = parts.provisioner.run(); !made && parts.node.cluster == nullptr) return made;
+    if (parts.provisioner.is_complete(*writer.published().current())) break;
+    if (std::chrono::steady_clock::now() > deadline) {
+      spdlog::warn("Nobody can connect or sign in until a node with these settings is the primary");
+      break;
+    }
+    std::this_thread::sleep_for(50ms);
+  }
+  if (parts.provisioner.resets_admin(*writer.published().current())) {
+    spdlog::warn("The password of {} will be reset when this node is the primary", first_user);
+  }
+  return {};
+}
+
+TlsOptions with_all_names(TlsOptions options, const Settings& settings) {
+  std::vector<std::string>& names = options.names;
+  for (const auto& more : {own_names(settings.http.host), settings.allowed_hosts}) {
+    names.insert(names.end(), more.begin(), more.end());
+  }
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return options;
+}
+
+}  // namespace
+
+const AccessSettings& access_settings(const Node& node) {
+  static const AccessSettings defaults;
+  return node.settings.access != nullptr ? *node.settings.access : defaults;
+}
+
+Status check_open_node(const Node& node, const registry::State& state) {
+  if (node.settings.auth || state.users.empty()) return {};
+  return fail(Code::unavailable,
+              "This registry has users, so it is served only with sign-in: start with --auth");
+}
+
+Parts::Parts(Node& owner)
+    : node(owner), settings(access_settings(node)), provisioner(node, settings) {
+  const Settings& all = node.settings;
+  if (all.http.tls != nullptr) {
+    certificates.emplace(with_all_names(settings.tls, all), all.auth, all.data_folder,
+                         *all.http.tls);
+  }
+  if (all.auth) recogniser.emplace(settings, node.writer.published(), all.http.threads);
+}
+
+SignIn::SignIn(Node& node) : parts_(std::make_unique<Parts>(node)) {}
+
+SignIn::~SignIn() = default;
+
+Status SignIn::start() {
+  Parts& parts = *parts_;
+  const Node& node = parts.node;
+  TENET_TRY(check_open_node(node, *node.writer.published().current()));
+  // Bad files are found before anything is stored.
+  TENET_TRY(tend_certificates(parts));
+  if (parts.recogniser) TENET_TRY(parts.recogniser->start());
+  TENET_TRY(provision(parts));
+  TENET_TRY(tend_certificates(parts));
+  if (parts.recogniser && !parts.certificates && parts.settings.tls_proxies.empty() &&
+      !node.http.is_loopback()) {
+    spdlog::warn("Without --tls or --tls-proxies, only clients on this machine can sign in");
+  }
+  parts.upkeep = std::jthread([&parts](const std::stop_token& stop) { keep_up(parts, stop); });
+  return {};
+}
+
+void SignIn::stop() {
+  parts_->upkeep = {};
+  if (parts_->recogniser) parts_->recogniser->stop();
+}
+
+}  // namespace tenet::server

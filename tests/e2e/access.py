@@ -1,0 +1,63 @@
+"""What the tests of TLS and sign-in share."""
+
+import re
+import subprocess
+import time
+import uuid
+
+from e2e.api import Api, accepted
+
+from tools.registry import PATIENCE_SECONDS, environment, program
+
+SESSION = "/tenet/v1/session"
+FROM_UI = {"X-Tenet-Intent": "ui"}
+
+
+def as_admin(server):
+    return Api(server.admin_url, ca=server.ca)
+
+
+def ask(server, path=SESSION, method="GET", *, url=None, certificate=None, **headers):
+    """One request on a new connection. In header names, `_` stands for `-`."""
+    named = {name.replace("_", "-"): value for name, value in headers.items()}
+    with Api(url or server.url, ca=server.ca, certificate=certificate) as client:
+        return client.request(method, path, headers=named)
+
+
+def new_user(server, **members):
+    with as_admin(server) as admin:
+        body = {"name": f"u{uuid.uuid4().hex[:12]}", "registryOnly": True} | members
+        return accepted(admin.post("/tenet/v1/users", body))
+
+
+def rotate(server, user):
+    with as_admin(server) as admin:
+        return accepted(admin.post(f"/tenet/v1/users/{user['name']}/rotate", {}))
+
+
+def remove(server, user):
+    with as_admin(server) as admin:
+        accepted(admin.delete(f"/tenet/v1/users/{user['name']}"))
+
+
+def metric(server, name):
+    with as_admin(server) as admin:
+        return float(re.search(rf"^{name} (\S+)$", admin.request("GET", "/metrics").text, re.M)[1])
+
+
+def eventually(condition):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.05)
+
+
+def tenet(*arguments, home):
+    return subprocess.run(
+        [program(), *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        cwd=home,
+        env=environment({"XDG_CONFIG_HOME": str(home)}),
+        timeout=PATIENCE_SECONDS,
+    )
