@@ -17,7 +17,11 @@ COUNTS = [
     ("--connections", 64, "concurrent clients"),
     ("--schemas", 10_000, "reads, lookups: distinct schemas"),
     ("--subjects", 1_000, "writes: subjects that take further versions"),
-    ("--versions", 1_000_000, "startup: versions in the large stores; the small hold a tenth"),
+    (
+        "--versions",
+        1_000_000,
+        "startup: versions in the large stores; the small, and backup, a tenth",
+    ),
     ("--history", 1_000, "checks: versions under FULL_TRANSITIVE"),
     ("--history-bytes", 40_000, "checks: size of each of those versions"),
     ("--peer-warm-up", 30, "seconds of unmeasured load that a peer gets before each workload"),

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/command.h"
+#include "cli/transfer_commands.h"
 #include "server/version.h"
 
 namespace tenet::cli {
@@ -15,6 +16,9 @@ constexpr std::array commands = {
     Command{"consume", "Print a Kafka topic's records as lines of JSON", consume},
     Command{"topic", "Create, list and delete Kafka topics", topic},
     Command{"validate", "Check lines of JSON against a schema", validate},
+    Command{"export", "Back up a registry to a file", export_registry},
+    Command{"import", "Restore such a backup", import_registry},
+    Command{"migrate", "Copy another registry into this one", migrate},
     Command{"cat", "Print an Avro container file as JSON lines", cat},
     Command{"codegen", "Generate C++ structs from Avro schemas", codegen},
     Command{"fingerprint", "Print an Avro schema's canonical form and fingerprints", fingerprint},

@@ -49,8 +49,12 @@ Set<Referrer>::Range State::referrers_of(const VersionName& target) const {
 int32_t State::highest_id(const SubjectName& context) const {
   const auto issued =
       schemas.matching([&](const SchemaKey& key) { return key.context <=> context; }).reversed();
-  const int32_t* floor = id_floors.find(context);
-  return std::max(issued.empty() ? 0 : (*issued).key.id, floor != nullptr ? *floor : 0);
+  int32_t highest = issued.empty() ? 0 : (*issued).key.id;
+  // A restore sets a floor on `:.__GLOBAL:` for the contexts that were made after the backup.
+  for (const SubjectName* scope : {&context, &SubjectName::global()}) {
+    if (const int32_t* floor = id_floors.find(*scope)) highest = std::max(highest, *floor);
+  }
+  return highest;
 }
 
 const std::string* State::extra(std::string_view kind, std::string_view name) const {

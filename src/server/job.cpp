@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "registry/transfer/hold.h"
 #include "server/media_type.h"
 #include "server/permission.h"
 #include "server/sign_in.h"
@@ -77,7 +78,9 @@ Job::Decision Job::run(const registry::State& state, Effort effort) {
   Status status = call_.route()->handler(call_, txn);
   facts_.end_run();
   TENET_TRY(status);
-  return txn.take_records();
+  std::vector<registry::Record> records = txn.take_records();
+  TENET_TRY(require_not_held(state, records));
+  return records;
 }
 
 Job::Decision Job::rehearse() {

@@ -37,6 +37,7 @@ const std::vector<Route>& route_table() {
         compatibility_routes(),  //
         config_routes(),         //
         association_routes(),    //
+        transfer_routes(),       //
         service_routes(),        //
         ui_routes(),             //
         sign_in_routes(),        //

@@ -16,6 +16,16 @@ size_t size_of(const registry::Change& change) {
   return added != nullptr ? added->schema->body()->json().size() : sizeof(change);
 }
 
+// An export that began before this commit still needs the texts that it removes.
+void keep_purged_bodies(Log& log, const registry::State& before, const Batch& batch) {
+  for (const registry::Change& change : batch.changes) {
+    const auto* purged = std::get_if<registry::PurgedSchema>(&change);
+    const auto* schema = purged != nullptr ? before.schemas.find(purged->key) : nullptr;
+    if (schema == nullptr || (*schema)->body() != nullptr) continue;
+    if (const auto body = log.read_body(**schema).value_or(nullptr)) (*schema)->fill(body);
+  }
+}
+
 Failure stopped_writing() {
   return fail(Code::store_failed,
               "The registry is read-only until it is restarted, because it cannot tell whether an "
@@ -116,6 +126,7 @@ void Writer::release_lane(const Write& write, Writes& pending) {
 Status Writer::commit(const Batch& batch, registry::State working) {
   const std::lock_guard lock(commit_mutex_);
   const auto start = std::chrono::steady_clock::now();
+  keep_purged_bodies(log_, *published_.current(), batch);
   const Outcome outcome = log_.append(batch);
   if (outcome.kind == Outcome::Kind::durable) {
     published_.publish(std::move(working));

@@ -1,0 +1,178 @@
+#include "cli/transfer/session.h"
+
+#include "cli/output.h"
+
+namespace tenet::api {
+
+constexpr auto members_of(Of<cli::TransferStart>) {
+  using Start = cli::TransferStart;
+  return std::tuple{Member{"resumed", &Start::is_resumed}, Member{"mirror", &Start::is_mirror},
+                    Member{"hasIds", &Start::has_ids},
+                    Member{"maxRequestBytes", &Start::request_bytes}};
+}
+
+}  // namespace tenet::api
+
+namespace tenet::cli {
+namespace {
+
+using registry::ImportOptions;
+using registry::ImportOutcome;
+
+// One commit: long enough that its sync costs little, and short enough not to hold up the writer.
+constexpr size_t batch_bytes = 1 << 20;
+constexpr size_t batch_items = 4096;
+// Room for the members of a request other than its items.
+constexpr size_t frame_bytes = 512;
+
+void add_to(ImportOutcome& total, ImportOutcome part) {
+  total.versions += part.versions;
+  total.changes += part.changes;
+  std::ranges::move(part.conflicts, std::back_inserter(total.conflicts));
+  std::ranges::move(part.kept, std::back_inserter(total.kept));
+  total.next_ids.merge(part.next_ids);
+}
+
+void print_some(const std::vector<std::string>& lines, std::string_view lead) {
+  constexpr size_t most = 50;
+  for (size_t i = 0; i < std::min(lines.size(), most); ++i)
+    print_error(fmt::format("{}: {}", lead, lines[i]));
+  if (lines.size() > most) print_error(fmt::format("{}: and {} more", lead, lines.size() - most));
+}
+
+client::Request transfer_request(const char* method) { return own_request(method, "/transfer"); }
+
+}  // namespace
+
+TransferOptions::TransferOptions(Options& options) {
+  options.add({"id-gap", "N", "How many IDs to leave unused after the highest of each context",
+               std::to_string(chosen_.id_gap), [this](std::string_view text) -> Status {
+                 chosen_.id_gap = parse_integer<int32_t>(text).value_or(-1);
+                 if (chosen_.id_gap >= 0) return {};
+                 return fail(Code::invalid_setting, "'{}' is not a number from 0 to {}", text,
+                             INT32_MAX);
+               }});
+  options.add({"keep-existing", "",
+               "Where the target has other settings, keep them instead of stopping", "",
+               [this](std::string_view text) -> Status {
+                 TENET_ASSIGN(const bool keeps, parse_switch(text));
+                 chosen_.existing = keeps ? registry::Existing::keep : registry::Existing::refuse;
+                 return {};
+               }});
+  options.add_switch(
+      "release", only_releases_,
+      "Copy nothing: give up an unfinished run, so that the target takes writes again");
+}
+
+Result<TransferSession> TransferSession::begin(Registry target, registry::TransferKind kind,
+                                               std::string source) {
+  TransferSession session(std::move(target), Guid::random().text());
+  const registry::Transfer wanted{kind, std::move(source), session.run_};
+  TENET_ASSIGN(session.start_, session.target_.ask<TransferStart>(
+                                   transfer_request("PUT").with_body(api::to_json(wanted))));
+  session.may_have_changed_ = session.start_.is_resumed;
+  return session;
+}
+
+Status TransferSession::require_room(size_t line_bytes) const {
+  const size_t needed = line_bytes + frame_bytes;
+  if (std::cmp_less_equal(needed, start_.request_bytes)) return {};
+  return fail(Code::body_too_large,
+              "One schema needs a request of {} bytes, and the target's max-request-bytes is {}",
+              needed, start_.request_bytes);
+}
+
+Status TransferSession::check(const Lines& lines, ImportOptions options) {
+  options.dry_run = true;
+  TENET_ASSIGN(const ImportOutcome outcome, send_batches(lines, std::move(options)));
+  if (outcome.conflicts.empty()) return {};
+  print_some(outcome.conflicts, "conflict");
+  return fail(Code::not_permitted,
+              "The target holds other content, which is never overwritten. IDs and versions must "
+              "agree; for settings, --keep-existing keeps the target's");
+}
+
+Result<ImportOutcome> TransferSession::send(const Lines& lines, const ImportOptions& options) {
+  TENET_ASSIGN(ImportOutcome outcome, send_batches(lines, options));
+  print_some(outcome.kept, "kept");
+  return outcome;
+}
+
+Result<ImportOutcome> TransferSession::send_batches(const Lines& lines, ImportOptions options) {
+  options.run = run_;
+  const size_t most_bytes = std::min(batch_bytes, static_cast<size_t>(start_.request_bytes));
+  ImportOutcome total;
+  std::string items;
+  size_t count = 0;
+  const auto flush = [&]() -> Status {
+    if (std::exchange(count, 0) == 0) return {};
+    TENET_TRY(require_uninterrupted());
+    std::string body;
+    json::Writer out(body);
+    api::write_members(out.begin_object(), options);
+    out.key("items").begin_array().raw(items).end_array().end_object();
+    items.clear();
+    may_have_changed_ |= !options.dry_run;
+    TENET_ASSIGN(ImportOutcome part,
+                 target_.ask<ImportOutcome>(
+                     transfer_request("POST").segment("items").with_body(std::move(body))));
+    add_to(total, std::move(part));
+    return {};
+  };
+  const auto take = [&](std::string_view line) -> Status {
+    TENET_TRY(require_room(line.size()));
+    if (count == batch_items || items.size() + line.size() + frame_bytes > most_bytes)
+      TENET_TRY(flush());
+    items.append(count++ == 0 ? "" : ",").append(line);
+    return {};
+  };
+  TENET_TRY(lines(take).and_then(flush));
+  return total;
+}
+
+Result<bool> TransferSession::is_still_ours() const {
+  TENET_ASSIGN(const auto open, target_.ask<registry::Transfer>(transfer_request("GET")));
+  return open.run == run_;
+}
+
+Status TransferSession::complete() {
+  TENET_TRY(target_.send(transfer_request("DELETE").query("run", run_)));
+  return {};
+}
+
+Failure TransferSession::give_up(const Error& error, std::string_view advice) {
+  if (error.code == Code::conflict) return Failure(error);  // It is another run's now.
+  if (!may_have_changed_ && complete())
+    return fail(error.code, "{}\nNothing was changed", error.message);
+  return fail(error.code, "{}\n{}", error.message, advice);
+}
+
+Status release_transfer(const Registry& target) {
+  TENET_ASSIGN(const auto open, target.ask<registry::Transfer>(transfer_request("DELETE")));
+  print_error(
+      open.source.empty()
+          ? "No import or migration was unfinished"
+          : fmt::format("The {} is given up, and {} takes writes again. What was copied stays",
+                        api::name_of(open.kind), target.url()));
+  return {};
+}
+
+Status require_uninterrupted() {
+  if (interrupted()) return fail(Code::io_failed, "Interrupted");
+  return {};
+}
+
+std::string describe_next_ids(const ImportOutcome& outcome) {
+  constexpr size_t most = 5;
+  std::string text;
+  size_t count = 0;
+  for (const auto& [context, id] : outcome.next_ids) {
+    if (context == registry::SubjectName::global().context_label()) continue;
+    if (++count > most) return text + "; ...";
+    text +=
+        fmt::format("{}{}{}", count == 1 ? "" : "; ", id, context == "." ? "" : " in " + context);
+  }
+  return text;
+}
+
+}  // namespace tenet::cli

@@ -1,0 +1,179 @@
+"""What the tests of export, import and migrate share: a registry with everything in it, a way to
+see all that it answers, and a front that behaves as other registries do."""
+
+import hashlib
+import json
+import subprocess
+import threading
+import time
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from e2e.api import accepted, compact, escape, reference
+from e2e.console import printed, run
+from e2e.schemas import ADDRESS, RULE, USER, proto, revision
+
+from tools.registry import PATIENCE_SECONDS, Client, environment, program
+
+TRANSFER = "/tenet/v1/transfer"
+ODD_NAME = "a/b c%é.proto"
+TOPIC = {"resourceName": "t", "resourceNamespace": "k", "resourceId": "1", "resourceType": "topic"}
+
+
+def fill(api):
+    """One of everything that Confluent's API can show. The highest ID is a purged one."""
+    api.register("zone", ADDRESS)
+    api.register("account", USER, references=[reference("Addr", "zone")])
+    for number in (1, 2, 3):
+        api.register("items", revision(number))
+    api.remove("items", 2)
+    api.register("twin", revision(1))
+    api.register("retired", '"bytes"')
+    api.remove("retired")
+    api.register(ODD_NAME, proto("message M { int32 a = 1; }"), schemaType="PROTOBUF")
+    described = {"metadata": {"properties": {"owner": "Zoë"}}, "ruleSet": {"domainRules": [RULE]}}
+    api.register("loads", {"type": "object", "title": "Ü\n"}, schemaType="JSON", **described)
+    api.register(":.eu:zone", ADDRESS)
+    api.register(":.eu:account", USER, references=[reference("Addr", "zone")])
+    api.register("gone", '"double"')
+    api.purge("gone")
+    accepted(api.post("/associations", TOPIC | {"associations": [{"subject": "twin"}]}))
+    api.configure("", compatibility="FULL")
+    api.configure(":.__GLOBAL:", compatibility="FORWARD")
+    api.configure(":.eu:", compatibility="NONE")
+    api.configure("items", compatibility="FULL_TRANSITIVE", normalize=True)
+    api.configure("nickname", compatibility="FULL", alias="items")
+    api.set_mode("zone", "READONLY")
+
+
+def annotate(api):
+    """What only Tenet has."""
+    named = {"name": "1.0.0", "comment": "naïve", "state": "deprecated", "message": "use 3"}
+    accepted(api.put("/tenet/v1/subjects/items/versions/1", named))
+    accepted(api.put("/tenet/v1/subjects/loads", {"state": "disabled"}))
+
+
+def answers(api):
+    """All that Confluent's API says of a registry's content."""
+    contexts, versions = api.dump()
+    scopes = [*api.get("/subjects?deleted=true"), "nickname", ":.eu:", ":.__GLOBAL:"]
+    paths = [f"/{kind}/{escape(scope)}" for scope in scopes for kind in ("config", "mode")]
+    paths += ["/config", "/mode", "/associations/resources/-/-"]
+    paths += [f"/schemas/guids/{version['guid']}" for version in versions]
+    return {"contexts": contexts, "versions": versions} | {path: api.get(path) for path in paths}
+
+
+def tenet(server, *arguments, **options):
+    """`server` is a Server, a front or a URL."""
+    return run(*arguments, "--url", getattr(server, "url", server), **options)
+
+
+def result_of(server, *arguments):
+    [line] = printed(tenet(server, *arguments, "--output", "json"))
+    return json.loads(line)
+
+
+@contextmanager
+def started(server, *arguments):
+    command = [program().resolve(), *arguments, "--url", server.url]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, env=environment(), text=True, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def until(condition):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.03)
+
+
+def items_of(text):
+    """The lines of an export between its first and its last."""
+    return [json.loads(line) for line in text.split("\n")[1:-2]]
+
+
+def write_export(path, items, **header):
+    """A file in the documented format, made without the program."""
+    first = {"kind": "tenet-export", "format": 1, "store": "elsewhere"} | header
+    body = "".join(f"{compact(line)}\n" for line in [first, *items]).encode()
+    end = compact({"kind": "end", "sha256": hashlib.sha256(body).hexdigest()})
+    path.write_bytes(body + end.encode() + b"\n")
+    return path
+
+
+def version_item(subject, version, schema_id, schema, **more):
+    text = schema if isinstance(schema, str) else compact(schema)
+    named = {"subject": subject, "version": version, "id": schema_id}
+    return {"kind": "version", **named, "schema": text, **more}
+
+
+def numbered_versions(count, padding=0):
+    """Ten versions to a subject."""
+    return [
+        version_item(f"s{n // 10}", n % 10 + 1, n + 1, revision(n) | {"doc": "x" * padding})
+        for n in range(count)
+    ]
+
+
+class _Relay(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def relay(self):
+        front = self.server
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0))) or None
+        front.seen.append((self.command, self.path))
+        url = urlsplit(self.path)
+        query = dict(parse_qsl(url.query, keep_blank_values=True))
+
+        def forward():
+            with Client(front.behind.url) as client:
+                reply = client.request(self.command, f"{url.path}?{urlencode(query)}", body)
+            return reply.status, reply.text
+
+        status, text = front.behaviour(url.path, query, forward)
+        with suppress(ConnectionError):
+            self.send_response(status)
+            self.send_header("Content-Length", str(len(text.encode())))
+            self.end_headers()
+            self.wfile.write(text.encode())
+
+    do_GET = do_POST = do_PUT = do_DELETE = relay
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def front_of(server, behaviour):
+    """`behaviour(path, query, forward)` returns a status and a body; it may edit `query` first."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), _Relay) as front:
+        front.behind, front.behaviour, front.seen = server, behaviour, []
+        front.url = f"http://127.0.0.1:{front.server_port}"
+        threading.Thread(target=front.serve_forever, args=[0.02]).start()
+        try:
+            yield front
+        finally:
+            front.shutdown()
+
+
+def refusal(code):
+    return int(str(code)[:3]), compact({"error_code": code, "message": "from the front"})
+
+
+def like_confluent(cap=1000):
+    """Cuts every listing at `cap` without saying so, and has none of Tenet's own routes."""
+
+    def behaviour(path, query, forward):
+        if path.startswith("/tenet/"):
+            return refusal(404)
+        if not 0 < int(query.get("limit", 0)) <= cap:
+            query["limit"] = cap
+        return forward()
+
+    return behaviour
