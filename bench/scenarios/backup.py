@@ -43,7 +43,7 @@ def run(options: Options, report: Report) -> None:
     report.compare("Export", "versions/s", rates, COPY, target, EXPORT)
     report.compare("Import", "versions/s", rates, COPY, target, IMPORT)
     report.note(
-        f"{count:,} versions of 1 KB, each with its audit entry: {backup.stat().st_size >> 20} MiB. "
+        f"{count:,} versions of 1 KB with audit entries: {backup.stat().st_size >> 20} MiB. "
         "The time is the whole command's, with its syncs. An export starts with no text in memory."
     )
 

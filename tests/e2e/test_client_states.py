@@ -1,4 +1,4 @@
-"""What the library, seen through the console programs, does with deprecated and disabled schemas."""
+"""What the library, through the console programs, does with deprecated and disabled schemas."""
 
 import json
 import threading

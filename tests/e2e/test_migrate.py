@@ -98,7 +98,7 @@ def test_more_versions_than_confluent_lists(source_server, front, fresh_server, 
 
 
 def test_a_registry_with_few_routes_and_its_own_spelling(source, front, fresh_server, fresh):
-    """As Karapace: no paging, contexts, GUIDs or deleted flags, and each subject echoes the mode."""
+    """As Karapace: no paging, contexts, GUIDs or deleted flags, and one mode for all subjects."""
     source.register("zone", ADDRESS)
     source.register("account", USER, references=[reference("Addr", "zone")])
     source.register("items", revision(1))
