@@ -155,8 +155,9 @@ const Version* version_named(const State& state, const SubjectName& subject,
   return nullptr;
 }
 
-Result<Annotation> first_annotation(const State& state, const Found& version,
+Result<Annotation> first_annotation(const Access& access, const Found& version,
                                     const api::AnnotationEdit& given) {
+  const State& state = access.state();
   TENET_ASSIGN(Annotation notes, edited({version.schema->outline().guid.text()}, given));
   if (!notes.name.empty()) {
     TENET_TRY(check_name(state, version, notes.name));
@@ -167,8 +168,8 @@ Result<Annotation> first_annotation(const State& state, const Found& version,
       latest != nullptr ? annotation_of(state, Found::of(version.subject, *latest)) : nullptr;
   if (previous == nullptr || previous->name.empty()) return notes;
   return fail(Code::conflict,
-              "The new version needs a new version name, since the latest one is named '{}'",
-              previous->name);
+              "The new version needs a new version name, since the latest one is named{}",
+              access.may(Right::read, version.subject) ? " '" + previous->name + "'" : "");
 }
 
 Status annotate_version(Transaction& txn, const Found& version, const api::AnnotationEdit& edit) {

@@ -26,7 +26,7 @@ Standing standing_of(const State& state, const Found& version);
 const Version* version_named(const State& state, const SubjectName& subject, std::string_view name);
 
 // Checks a new version's name and comment, and makes its annotation, which may be blank.
-Result<api::Annotation> first_annotation(const State& state, const Found& version,
+Result<api::Annotation> first_annotation(const Access& access, const Found& version,
                                          const api::AnnotationEdit& given);
 
 // These two change nothing, and audit nothing, if the edit is a repeat.

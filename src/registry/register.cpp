@@ -190,7 +190,7 @@ class Registration {
                                       : "register",
                           std::string(name_.text()), made.number, made.schema->id()};
     if (notes_ != nullptr) {
-      TENET_ASSIGN(api::Annotation notes, first_annotation(state_, made, *notes_));
+      TENET_ASSIGN(api::Annotation notes, first_annotation(txn_, made, *notes_));
       entry.new_value = notes.name;
       entry.message = notes.comment;
       if (!notes.is_blank()) txn_.add(PutAnnotation{{name_, made.number}, std::move(notes)});

@@ -5,6 +5,7 @@
 #include "registry/transfer/hold.h"
 #include "server/media_type.h"
 #include "server/permission.h"
+#include "server/search_index.h"
 #include "server/sign_in.h"
 
 namespace tenet::server {
@@ -178,6 +179,7 @@ void Job::write_error(const Error& error) {
 }
 
 WorkerPool& Job::pool() const {
+  if (searches_text(call_)) return node_.search->thread;
   return call_.route()->method == "GET" ? node_.readers : node_.checkers;
 }
 

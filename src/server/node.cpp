@@ -1,5 +1,7 @@
 #include "server/node.h"
 
+#include "server/search_index.h"
+
 namespace tenet::server {
 namespace {
 
@@ -21,10 +23,12 @@ Node::Node(Settings given, const http::Server& listener, store::Log& durable,
       facts(reading_from(log), settings.http.limits, settings.cache_bytes),
       readers("tenet-reader", Urgency::patient, std::max<size_t>(2, settings.http.threads)),
       checkers("tenet-checker", Urgency::background, std::max<size_t>(2, settings.http.threads)),
-      writer(log, std::move(loaded)) {}
+      writer(log, std::move(loaded)),
+      search(std::make_shared<SearchIndex>()) {}
 
 // The pools feed the writer, and the writer the pools; a stopped pool just keeps what it is given.
 Node::~Node() {
+  search->thread.stop();
   readers.stop();
   checkers.stop();
   explainers.stop();

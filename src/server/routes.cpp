@@ -41,6 +41,9 @@ const std::vector<Route>& route_table() {
         service_routes(),        //
         ui_routes(),             //
         sign_in_routes(),        //
+        management_routes(),     //
+        search_routes(),         //
+        audit_routes(),          //
     };
     for (const Routes part : parts) {
       rows.insert(rows.end(), part.begin(), part.end());

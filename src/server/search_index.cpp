@@ -1,0 +1,54 @@
+#include "server/search_index.h"
+
+namespace tenet::server {
+
+using registry::SearchTerms;
+
+const registry::Version& newest_version(const registry::State& state,
+                                        const registry::Subject& subject) {
+  const registry::Version* latest = state.latest(&subject);
+  return latest != nullptr ? *latest : (*state.versions_of(&subject).reversed()).value;
+}
+
+void SearchIndex::prepare(Node& node) {
+  if (preparing_.exchange(true)) return;
+  const store::Snapshot state = node.writer.published().current();
+  prepare_some(node, state, state->subjects.all());
+}
+
+// In short turns, so that neither a search nor a stop waits for all of it.
+void SearchIndex::prepare_some(Node& node, store::Snapshot state, Subjects rest) {
+  thread.run([this, &node, state = std::move(state), rest]() mutable {
+    registry::Facts facts(node.facts);
+    facts.begin_run(registry::Effort::compute);
+    for (int left = 500; left > 0 && !rest.empty(); --left, ++rest) {
+      // A search meets the same failure, and has someone to report it to.
+      std::ignore = terms_of(*newest_version(*state, (*rest).value).schema, facts);
+    }
+    if (!rest.empty()) return prepare_some(node, std::move(state), rest);
+    prune(*state);
+    preparing_ = false;
+  });
+}
+
+Result<const SearchTerms*> SearchIndex::terms_of(const registry::Schema& schema,
+                                                 registry::Facts& facts) {
+  static const SearchTerms none;
+  const uint64_t meaning = schema.outline().meaning;
+  if (const auto known = by_meaning_.find(meaning); known != by_meaning_.end())
+    return &known->second;
+  const Result<Ref<registry::Body>> body = facts.peek_body(schema);
+  if (!body && body.error().code == Code::need_facts) return &none;
+  TENET_TRY(body);
+  return &(by_meaning_[meaning] = search_terms_of(**body));
+}
+
+void SearchIndex::prune(const registry::State& state) {
+  if (by_meaning_.size() <= 2 * state.subjects.size()) return;
+  auto old = std::exchange(by_meaning_, {});
+  for (const auto& [name, subject] : state.subjects.all()) {
+    by_meaning_.insert(old.extract(newest_version(state, subject).schema->outline().meaning));
+  }
+}
+
+}  // namespace tenet::server

@@ -1,0 +1,41 @@
+// The terms of every subject's newest schema. They are read from the store when first searched for,
+// so a registry that nobody searches keeps none.
+#pragma once
+
+#include <unordered_map>
+
+#include "registry/search_terms.h"
+#include "server/call.h"
+
+namespace tenet::server {
+
+class SearchIndex {
+ public:
+  // Searches run here, one at a time: the first may take seconds, and must hold up nothing else.
+  WorkerPool thread{"tenet-search", Urgency::background, 1};
+
+  // Has the thread read every subject's terms, unless it is at that already. Safe on any thread.
+  void prepare(Node& node);
+
+  // These two only on that thread. The terms are empty if the schema has been purged meanwhile.
+  Result<const registry::SearchTerms*> terms_of(const registry::Schema& schema,
+                                                registry::Facts& facts);
+  // Drops the terms of superseded schemas, once they are many.
+  void prune(const registry::State& state);
+
+ private:
+  using Subjects = Map<registry::SubjectName, registry::Subject>::Range;
+  void prepare_some(Node& node, store::Snapshot state, Subjects rest);
+
+  std::unordered_map<uint64_t, registry::SearchTerms> by_meaning_;
+  std::atomic<bool> preparing_ = false;
+};
+
+// The latest live version or, if there is none, the last soft-deleted one.
+const registry::Version& newest_version(const registry::State& state,
+                                        const registry::Subject& subject);
+
+// Whether the request must run on the index's thread.
+bool searches_text(const Call& call);
+
+}  // namespace tenet::server
