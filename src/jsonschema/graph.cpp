@@ -50,16 +50,6 @@ std::vector<std::string_view> names_in(const Value& value) {
   return names;
 }
 
-ValueSet set_of(std::span<const Value> values) {
-  ValueSet set;
-  set.entries.reserve(values.size());
-  size_t cost = 0;
-  for (const Value& value : values)
-    set.entries.push_back({hash_value(ValueInstance(value), cost), &value});
-  std::ranges::sort(set.entries, {}, &ValueSet::Entry::hash);
-  return set;
-}
-
 void read_type(Node& node, const Value& value) {
   Types types = 0;
   for (const Value& name : value.if_array() ? items_of(value) : std::span(&value, 1)) {
@@ -113,9 +103,7 @@ void finish(ObjectRules& rules) {
     }
   }
   all.resize(kept);
-  rules.by_hash.assign(8 * kept, 0);
-  for (size_t i = 0; i < kept; ++i) rules.by_hash[rules.slot_of(all[i].name)] = i + 1;
-  rules.required_count = std::ranges::count(all, true, &Property::required);
+  rules.build_index();
   std::ranges::sort(rules.dependencies, {}, &Dependency::key);
 }
 
@@ -274,9 +262,9 @@ class Loader {
       case K::condition: rules.condition = subschema(value); break;
       case K::then: rules.then = subschema(value); break;
       case K::otherwise: rules.otherwise = subschema(value); break;
-      case K::constant: rules.constant = set_of({&value, 1}); break;
+      case K::constant: rules.constant = ValueSet::of({&value, 1}); break;
       case K::enumeration:
-        if (value.if_array()) rules.enumeration = set_of(*value.if_array());
+        if (value.if_array()) rules.enumeration = ValueSet::of(*value.if_array());
         break;
       default:
         if (value.if_string()) rules.links.push_back(link(*value.if_string(), keyword));
@@ -359,6 +347,22 @@ class Loader {
 };
 
 }  // namespace
+
+ValueSet ValueSet::of(std::span<const Value> values) {
+  ValueSet set;
+  set.entries.reserve(values.size());
+  size_t cost = 0;
+  for (const Value& value : values)
+    set.entries.push_back({hash_value(ValueInstance(value), cost), &value});
+  std::ranges::sort(set.entries, {}, &ValueSet::Entry::hash);
+  return set;
+}
+
+void ObjectRules::build_index() {
+  by_hash.assign(8 * properties.size(), 0);
+  for (size_t i = 0; i < properties.size(); ++i) by_hash[slot_of(properties[i].name)] = i + 1;
+  required_count = std::ranges::count(properties, true, &Property::required);
+}
 
 Types type_named(std::string_view name) {
   constexpr std::array<std::string_view, 7> names = {"null",  "boolean", "number", "string",

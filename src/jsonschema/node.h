@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -102,6 +103,8 @@ struct ObjectRules {
   std::vector<Dependency> dependencies;  // In order of `key()`.
   CountRange size;
 
+  // Sets `by_hash` and `required_count` from `properties`.
+  void build_index();
   [[nodiscard]] size_t slot_of(std::string_view name) const {
     return (quick_hash(name) >> 32U) * by_hash.size() >> 32U;
   }
@@ -128,6 +131,8 @@ struct ValueSet {
     const json::Value* value;
   };
   std::vector<Entry> entries;  // In order of hash.
+
+  static ValueSet of(std::span<const json::Value> values);
 
   template <class Instance>
   [[nodiscard]] bool contains(Instance value, Budget& budget) const {

@@ -153,11 +153,12 @@ std::optional<bool> Pattern::search(std::string_view subject, Budget& budget) co
   return result >= 0;
 }
 
-std::vector<std::string> Pattern::examples(Budget& budget) const {
+std::vector<std::string> Pattern::examples(Budget& budget, size_t enough) const {
   constexpr size_t max_length = 48;
   constexpr size_t always_kept = 3;
   std::vector<std::string> found;
-  for (int first = 0; first < printable_count && code() != nullptr; ++first) {
+  for (int tried = 0; tried < printable_count && found.size() < enough && code(); ++tried) {
+    const int first = ('a' - first_printable + tried) % printable_count;  // Letters read best.
     std::string text(1, static_cast<char>(first_printable + first));
     if (!is_viable(code(), text, budget)) continue;
     // The shortest few matches and the longest.

@@ -30,8 +30,9 @@ class Pattern {
   // Whether the pattern occurs in `subject`. Empty if PCRE2 cannot run it within the budget.
   [[nodiscard]] std::optional<bool> search(std::string_view subject, Budget& budget) const;
 
-  // A varied sample of the printable ASCII strings that match; possibly none.
-  [[nodiscard]] std::vector<std::string> examples(Budget& budget) const;
+  // A varied sample of the printable ASCII strings that match; possibly none. It ends soon after
+  // it has `enough`.
+  [[nodiscard]] std::vector<std::string> examples(Budget& budget, size_t enough = SIZE_MAX) const;
 
  private:
   // Null if the pattern does not compile.

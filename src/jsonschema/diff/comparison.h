@@ -10,6 +10,7 @@
 
 #include "format/incompatibility.h"
 #include "jsonschema/term.h"
+#include "jsonschema/trial.h"
 
 namespace tenet::jsonschema {
 
@@ -69,13 +70,6 @@ struct Comparison {
   // If false, the check ends in an error whatever the rule does next.
   [[nodiscard]] bool spend(size_t steps = 1) const { return inquiry.budget.spend(steps); }
 };
-
-// PCRE2 does not count the characters that it scans, which can be all for each place it tries.
-inline size_t scan_steps(size_t subject_bytes) { return subject_bytes * (subject_bytes / 32); }
-// Empty if there is no answer.
-inline std::optional<bool> matches(const Pattern& pattern, std::string_view name, Budget& budget) {
-  return budget.spend(1 + scan_steps(name.size())) ? pattern.search(name, budget) : std::nullopt;
-}
 
 // Both terms are `resolved`.
 void compare(const Comparison& pair);

@@ -72,6 +72,7 @@ bool Solver::apply_rules(TermPair pair) {
   ++depth_;
   compare({*pair.first, *pair.second, *this});
   --depth_;
+  if (doubts_ != nullptr && !refused_) doubts_->consider(*pair.first, *pair.second);
   return !std::exchange(refused_, false);
 }
 

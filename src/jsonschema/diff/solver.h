@@ -7,6 +7,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "jsonschema/diff/comparison.h"
+#include "jsonschema/diff/doubts.h"
 
 namespace tenet::jsonschema {
 
@@ -20,9 +21,12 @@ constexpr size_t max_open_pairs = 400;
 class Solver final : public Inquiry {
  public:
   // `by_meaning` is the solver of that rigor, or null if this one is or needs none.
-  Solver(Rigor with_rigor, Policy with_policy, Budget& with_budget, Solver* by_meaning = nullptr)
+  // `doubts`, if any, hears of each pair that the rules accept.
+  Solver(Rigor with_rigor, Policy with_policy, Budget& with_budget, Solver* by_meaning = nullptr,
+         Doubts* doubts = nullptr)
       : Inquiry(with_rigor, with_policy, with_budget),
-        by_meaning_(by_meaning ? by_meaning : this) {}
+        by_meaning_(by_meaning ? by_meaning : this),
+        doubts_(doubts) {}
 
   bool accepts(const Term& writer, const Term& reader) override;
   bool accepts_by_meaning(const Term& writer, const Term& reader) override {
@@ -48,6 +52,7 @@ class Solver final : public Inquiry {
   void take_back(size_t kept);
 
   Solver* by_meaning_;
+  Doubts* doubts_;
   boost::unordered_flat_map<TermPair, State> states_;
   std::vector<TermPair> provisional_;  // Accepted since `settle` began.
   std::vector<TermPair> postponed_;    // Too deep to open; accepted for now.

@@ -1,47 +1,16 @@
 // Keywords whose changes Confluent ignores. Whether one pattern includes another is not worked out
 // in general, so a changed pattern is refused only on the evidence of a name that it breaks.
 #include "jsonschema/diff/comparison.h"
-#include "jsonschema/graph.h"
-#include "jsonschema/validator.h"
 
 namespace tenet::jsonschema {
 namespace {
 
 using Names = std::vector<std::string>;
 
-// Stand-ins for an absent schema.
-const Nodes& blanks() {
-  static const auto graph = load_graph({R"({"allOf":[{},{"type":"string"}]})"}, {});
-  return *(*graph)->root().general->all_of;
-}
-const Node& any_value() { return *blanks().front(); }
-const Node& any_string() { return *blanks().back(); }
-
 // Null stands for a schema that allows everything.
 bool covers(const Comparison& pair, const Node* written, const Node* read) {
   return read == nullptr ||
          pair.inquiry.accepts_by_meaning(*(written ? *written : any_value()).term, *read->term);
-}
-
-size_t longest_string(const json::Value& value) {
-  size_t longest = value.if_string() ? value.if_string()->size() : 0;
-  if (const json::Array* items = value.if_array()) {
-    for (const json::Value& item : *items) longest = std::max(longest, longest_string(item));
-  } else if (const json::Object* members = value.if_object()) {
-    for (const auto& [key, item] : *members)
-      longest = std::max({longest, key.size(), longest_string(item)});
-  }
-  return longest;
-}
-
-// Empty if the schema gives no answer.
-std::optional<bool> allows(const Node& schema, const json::Value& value, Budget& budget) {
-  constexpr size_t steps_to_describe = 16;
-  if (budget.used_up() || !budget.spend(steps_to_describe + value.memory_bytes() / 64 +
-                                        scan_steps(longest_string(value))))
-    return std::nullopt;
-  const Validation result = validate(schema, value, budget);
-  return result ? std::optional(!result->has_value()) : std::nullopt;
 }
 
 bool is_lost(const json::Value& value, const Node* written, const Node& read, Budget& budget) {
@@ -62,27 +31,12 @@ Names declared_names(const ObjectRules& rules) {
   return names;
 }
 
-const Node* rest_of(const ObjectRules& rules) {
-  return rules.additional ? rules.additional : rules.unevaluated;
-}
-
 const Node* schema_for_pattern(const ObjectRules& rules, const Pattern& pattern, Budget& budget) {
   if (!budget.spend(rules.patterns.size())) return nullptr;
   for (const PatternProperty& entry : rules.patterns) {
     if (entry.pattern->text() == pattern.text()) return entry.schema;
   }
   return nullptr;
-}
-
-// The `properties` and `patternProperties` schemas that a member of this name must meet.
-Nodes schemas_for_name(const ObjectRules& rules, std::string_view name, Budget& budget) {
-  Nodes schemas;
-  if (const Node* declared = rules.declared(name)) schemas.push_back(declared);
-  for (const auto& [pattern, schema] : rules.patterns) {
-    if (budget.used_up()) break;
-    if (matches(*pattern, name, budget).value_or(false)) schemas.push_back(schema);
-  }
-  return schemas;
 }
 
 // Whether a member called `name` could be written that the reader's `read` refuses.
