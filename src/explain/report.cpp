@@ -67,9 +67,13 @@ constexpr auto members_of(api::Of<Report>) {
       Member{"comparedWith", &Report::compared_with}, Member{"changes", &Report::changes}};
 }
 
+constexpr auto members_of(api::Of<Nearest::Holder>) {
+  return std::tuple{Member{"subject", &Nearest::Holder::subject}, Member{"version", &Nearest::Holder::version}};
+}
+
 constexpr auto members_of(api::Of<Nearest>) {
   return std::tuple{Member{"subject", &Nearest::subject}, Member{"version", &Nearest::version},
-                    Member{"id", &Nearest::id}, Member{"differences", &Nearest::differences}};
+                    Member{"id", &Nearest::id}, Member{"differences", &Nearest::differences}, Member{"heldBy", &Nearest::held_by}};
 }
 
 namespace {
@@ -153,7 +157,11 @@ std::string summary(const Nearest& nearest) {
   for (size_t i = 0; i < shown; ++i) {
     line += " " + excerpt(nearest.differences[i].message, longest_sentence / 2);
   }
-  return on_one_line(line + and_more(nearest.differences.size() - shown, "difference"));
+  line += and_more(nearest.differences.size() - shown, "difference");
+  if (nearest.held_by) {
+    line += fmt::format(" This very schema is version {} of `{}`.", nearest.held_by->version, excerpt(nearest.held_by->subject));
+  }
+  return on_one_line(std::move(line));
 }
 
 }  // namespace tenet::explain

@@ -80,6 +80,12 @@ struct Nearest {
   int32_t version = 0;
   int32_t id = 0;
   std::vector<Change> differences;  // From that version to the schema that was looked up.
+
+  struct Holder {
+    std::string subject;
+    int32_t version = 0;
+  };
+  std::optional<Holder> held_by;  // Another subject that has exactly that schema.
 };
 
 // These write members, into an object that the caller opens and closes.

@@ -1,24 +1,16 @@
 #include "registry/compatibility.h"
 
 #include "base/digest.h"
+#include "explain/verdict.h"
 #include "registry/configure.h"
 #include "registry/errors.h"
+#include "registry/explanation.h"
 #include "registry/lookup.h"
 
 namespace tenet::registry {
 namespace {
 
 using api::Level;
-
-bool is_transitive(Level level) { return level >= Level::backward_transitive; }
-
-bool checks(Level level, Direction direction) {
-  if (level == Level::full || level == Level::full_transitive) return true;
-  if (direction == Direction::forward) {
-    return level == Level::forward || level == Level::forward_transitive;
-  }
-  return level == Level::backward || level == Level::backward_transitive;
-}
 
 // Each format's shape is Confluent's, down to JSON Schema's mismatched closing quote.
 std::string describe(Format format, const Incompatibility& it) {
@@ -48,7 +40,7 @@ Result<Reasons> compare(Facts& facts, const Linked& fresh, const Linked& old, in
   Reasons reasons;
   bool last_failed = false;
   for (const Direction direction : {Direction::forward, Direction::backward}) {
-    if (!checks(level, direction)) continue;
+    if (!explain::checks(level, direction)) continue;
     const auto [reader, writer] =
         direction == Direction::backward ? std::pair(newer, older) : std::pair(older, newer);
     TENET_ASSIGN(const Incompatibilities found,
@@ -91,8 +83,43 @@ Result<Reasons> check_reserved(Facts& facts, const Linked& schema, const Body* p
   return reasons;
 }
 
+struct Verdict {
+  Reasons reasons;
+  std::optional<Comparand> refuser;
+};
+
+Result<Verdict> verdict_on(Transaction& txn, const Linked& schema, const State::Versions& versions,
+                           const api::Config& config) {
+  Facts& facts = txn.facts();
+  TENET_TRY(facts.may_take_long());
+  const Level level = *config.level;
+  const Policy policy = config.policy.value_or(Policy::strict);
+  Verdict verdict;
+  TENET_ASSIGN(verdict.reasons, reserved_reasons(facts, schema, versions, config));
+  const auto passes = [&](const Comparand& old) -> Result<bool> {
+    std::string key = fmt::format("check:{}:{}:{}:{}{}", api::name_of(level), api::name_of(policy),
+                                  old.number, schema.key(), old.linked.key());
+    TENET_ASSIGN(const Reasons* found, facts.remember<Reasons>(std::move(key), [&] {
+      return compare(facts, schema, old.linked, old.number, level, policy);
+    }));
+    if (found->empty()) return true;
+    const Reasons shown = old.linked.concealed ? Reasons{withheld_reason(old.number)} : *found;
+    verdict.reasons.insert(verdict.reasons.end(), shown.begin(), shown.end());
+    verdict.refuser = old;
+    return false;
+  };
+  if (level != Level::none) TENET_TRY(for_each_comparand(txn, schema, versions, config, passes));
+  if (verdict.reasons.empty()) return verdict;
+  verdict.reasons.push_back(fmt::format("{{validateFields: '{}', compatibility: '{}'}}",
+                                        config.validate_fields.value_or(false), api::name_of(level)));
+  return verdict;
+}
+
+}  // namespace
+
 Result<Reasons> reserved_reasons(Facts& facts, const Linked& schema,
-                                 const State::Versions& versions) {
+                                 const State::Versions& versions, const api::Config& config) {
+  if (!config.validate_fields.value_or(false)) return Reasons();
   const Body* previous = nullptr;
   for (const auto& [key, version] : versions) {
     if (version.deleted) continue;
@@ -106,64 +133,56 @@ Result<Reasons> reserved_reasons(Facts& facts, const Linked& schema,
   return *reasons;
 }
 
-Result<Reasons> level_reasons(Transaction& txn, const Linked& schema,
-                              const State::Versions& versions, const api::Config& config) {
-  const Level level = *config.level;
-  const Policy policy = config.policy.value_or(Policy::strict);
+std::string withheld_reason(int32_t version) {
+  return fmt::format("Incompatible with version {}, which refers to a subject that you may not read", version);
+}
+
+Status for_each_comparand(Transaction& txn, const Linked& schema, const State::Versions& versions,
+                          const api::Config& config,
+                          const std::function<Result<bool>(const Comparand&)>& visit) {
   const auto group_of = [&](const Body& body) {
     return config.group ? api::property_of(body.attributes().metadata, *config.group)
                         : std::nullopt;
   };
-  if (level == Level::none) return Reasons();
-  Facts& facts = txn.facts();
-  for (const auto& entry : versions) {
-    const Version& version = entry.value;
+  for (const auto& [key, version] : versions) {
     if (version.deleted) continue;
-    TENET_ASSIGN(const Linked old, link(txn, *version.schema));
+    TENET_ASSIGN(Linked old, link(txn, *version.schema));
     if (group_of(*old.body) != group_of(*schema.body)) continue;
-    std::string key = fmt::format("check:{}:{}:{}:{}{}", api::name_of(level), api::name_of(policy),
-                                  version.number, schema.key(), old.key());
-    TENET_ASSIGN(const Reasons* reasons, facts.remember<Reasons>(std::move(key), [&] {
-      return compare(facts, schema, old, version.number, level, policy);
-    }));
-    if (!reasons->empty() && old.concealed) {
-      return Reasons{fmt::format(
-          "Incompatible with version {}, which refers to a subject that you may not read",
-          version.number)};
-    }
-    if (!reasons->empty() || !is_transitive(level)) return *reasons;
+    TENET_ASSIGN(const bool go_on, visit({std::move(old), version.number}));
+    if (!go_on || !explain::is_transitive(*config.level)) break;
   }
-  return Reasons();
+  return {};
 }
-
-}  // namespace
 
 Result<Reasons> reasons_against(Transaction& txn, const Linked& schema,
                                 const State::Versions& versions, const api::Config& config) {
-  TENET_TRY(txn.facts().may_take_long());
-  const bool validate_fields = config.validate_fields.value_or(false);
-  Reasons reasons;
-  if (validate_fields) {
-    TENET_ASSIGN(reasons, reserved_reasons(txn.facts(), schema, versions));
-  }
-  TENET_ASSIGN(const Reasons by_level, level_reasons(txn, schema, versions, config));
-  reasons.insert(reasons.end(), by_level.begin(), by_level.end());
-  if (reasons.empty()) return reasons;
-  reasons.push_back(fmt::format("{{validateFields: '{}', compatibility: '{}'}}", validate_fields,
-                                api::name_of(*config.level)));
-  return reasons;
+  TENET_ASSIGN(Verdict verdict, verdict_on(txn, schema, versions, config));
+  return std::move(verdict.reasons);
 }
 
-Failure incompatible(const SubjectName& subject, const Reasons& reasons) {
+Failure incompatible(const SubjectName& subject, const Reasons& reasons, std::string_view remark) {
   std::string details;
   for (const std::string& reason : reasons) details.append(details.empty() ? "" : ", ") += reason;
   return fail(Code::incompatible_schema,
               "Schema being registered is incompatible with an earlier schema for subject \"{}\", "
-              "details: [{}]",
-              subject.text(), details);
+              "details: [{}]{}",
+              subject.text(), details, remark);
 }
 
-Result<Reasons> test_compatibility(Transaction& txn, const CompatibilityTest& test) {
+Status require_compatible(Transaction& txn, const SubjectName& subject, const Linked& schema,
+                          const api::Config& config) {
+  const State::Versions versions = txn.state().versions_of(txn.state().subjects.find(subject));
+  TENET_ASSIGN(const Verdict verdict, verdict_on(txn, schema, versions.reversed(), config));
+  if (verdict.reasons.empty()) return {};
+  // The reasons quote the subject's schemas.
+  if (!txn.may(Right::read, subject)) {
+    return incompatible(subject, {"The reasons need Read on the subject"});
+  }
+  return incompatible(subject, verdict.reasons,
+                      verdict.refuser ? remark_on_refusal(txn, schema, *verdict.refuser, config) : "");
+}
+
+Result<PreparedTest> prepare(Transaction& txn, const CompatibilityTest& test) {
   TENET_TRY(txn.require(Right::read, test.subject));
   const State& state = txn.state();
   const Subject* subject = state.subjects.find(test.subject);
@@ -178,12 +197,22 @@ Result<Reasons> test_compatibility(Transaction& txn, const CompatibilityTest& te
     }
   }
   if (trim(test.content.text).empty()) return errors::empty_schema();
-  const api::Config config = effective_config(txn, test.subject);
-  TENET_ASSIGN(const Submission submission,
+  api::Config config = effective_config(txn, test.subject);
+  if (test.level) config.level = test.level;
+  TENET_ASSIGN(Submission submission,
                submit(txn, test.subject, test.content.attributes, test.content.text,
                       candidate_options(config, test.normalize)));
   TENET_TRY(submission.require_sound(config));
-  return reasons_against(txn, submission.linked, versions, config);
+  return PreparedTest{std::move(submission), versions, std::move(config)};
+}
+
+Result<Reasons> test_compatibility(Transaction& txn, const CompatibilityTest& test) {
+  TENET_ASSIGN(const PreparedTest prepared, prepare(txn, test));
+  return reasons_against(txn, prepared.submission.linked, prepared.versions, prepared.config);
+}
+
+bool is_over_limit(const Error& error) {
+  return error.message.find("(setting max-") != std::string::npos;
 }
 
 }  // namespace tenet::registry

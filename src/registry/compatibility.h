@@ -14,15 +14,46 @@ Result<Reasons> reasons_against(Transaction& txn, const Linked& schema,
                                 const State::Versions& versions, const api::Config& config);
 
 // The refusal of a registration.
-Failure incompatible(const SubjectName& subject, const Reasons& reasons);
+Failure incompatible(const SubjectName& subject, const Reasons& reasons, std::string_view remark = {});
+// That refusal, explained, if `schema` may not follow the subject's versions.
+Status require_compatible(Transaction& txn, const SubjectName& subject, const Linked& schema,
+                          const api::Config& config);
 
 struct CompatibilityTest {
   SubjectName subject;
   const api::Content& content;
   std::optional<int32_t> version;  // Only this one, in place of those that the level selects.
   bool normalize = false;
+  std::optional<api::Level> level;  // In place of the subject's.
 };
 
 Result<Reasons> test_compatibility(Transaction& txn, const CompatibilityTest& test);
+
+// Whether a test failed by passing a limit, which says nothing of the schema's validity.
+bool is_over_limit(const Error& error);
+
+// The steps of a test, for explaining one.
+
+struct PreparedTest {
+  Submission submission;
+  State::Versions versions;  // Newest first.
+  api::Config config;
+};
+Result<PreparedTest> prepare(Transaction& txn, const CompatibilityTest& test);
+
+// A version that a schema is checked against.
+struct Comparand {
+  Linked linked;
+  int32_t number = 0;
+};
+// Those that are live and in the schema's group, until `visit` returns false. If the level is not
+// transitive, only the first.
+Status for_each_comparand(Transaction& txn, const Linked& schema, const State::Versions& versions,
+                          const api::Config& config,
+                          const std::function<Result<bool>(const Comparand&)>& visit);
+
+Result<Reasons> reserved_reasons(Facts& facts, const Linked& schema, const State::Versions& versions,
+                                 const api::Config& config);
+std::string withheld_reason(int32_t version);
 
 }  // namespace tenet::registry

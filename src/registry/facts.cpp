@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/digest.h"
+#include "registry/imported_texts.h"
 
 namespace tenet::registry {
 namespace {
@@ -148,14 +149,8 @@ Result<Facts::Parsed> Facts::parse(Format format, std::string_view text,
   for (const auto& [reference, body] : closure) bytes += body->json().size();
   if (!budget_.spend(bytes / bytes_per_step)) return budget_.exceeded();
 
-  std::vector<std::string> texts;
-  std::vector<Import> imports;
-  texts.reserve(closure.size());  // So that the views in `imports` stay valid.
-  imports.reserve(closure.size());
-  for (const auto& [reference, body] : closure) {
-    imports.push_back({*reference, texts.emplace_back(body->text())});
-  }
-  Result<Parsed> schema = ParsedSchema::parse(format, {text, imports}, options);
+  const ImportedTexts imported(closure);
+  Result<Parsed> schema = ParsedSchema::parse(format, {text, imported.imports}, options);
   if (schema) return schema;
   return fail(schema.error().code, "Invalid schema of type {}, details: {}", api::name_of(format),
               schema.error().message);

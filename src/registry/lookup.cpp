@@ -5,6 +5,7 @@
 #include "registry/configure.h"
 #include "registry/errors.h"
 #include "registry/lifecycle.h"
+#include "registry/nearest.h"
 
 namespace tenet::registry {
 namespace {
@@ -156,7 +157,9 @@ Result<Match> look_up(Transaction& txn, const Lookup& lookup) {
     TENET_TRY(found);
     if (*found) return std::move(**found);
   }
-  return nothing_matches(state, lookup.subject, lookup.deleted);
+  Failure miss = nothing_matches(state, lookup.subject, lookup.deleted);
+  if (miss.value().code == Code::schema_not_found) miss.value().message += remark_on_miss(txn, lookup);
+  return miss;
 }
 
 Result<Found> find_by_properties(Transaction& txn, const SubjectName& subject,

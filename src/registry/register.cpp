@@ -68,7 +68,9 @@ class Registration {
     if (force_) TENET_TRY(txn_.require(Right::alter_configs, name_));
     TENET_TRY(txn_.facts().may_take_long());
     if (!request_.id) TENET_TRY(submission_->require_sound(config_));
-    if (!request_.id && !force_) TENET_TRY(check_compatibility(*submission_));
+    if (!request_.id && !force_) {
+ TENET_TRY(require_compatible(txn_, name_, submission_->linked, config_));
+}
     return store(*submission_->candidate);
   }
 
@@ -131,17 +133,6 @@ class Registration {
       attributes_.metadata = api::with_version_property(attributes_.metadata, next);
     }
     return {};
-  }
-
-  Status check_compatibility(const Submission& submission) {
-    TENET_ASSIGN(
-        const Reasons reasons,
-        reasons_against(txn_, submission.linked, state_.versions_of(subject_).reversed(), config_));
-    if (reasons.empty()) return {};
-    // The reasons quote the subject's schemas.
-    if (!txn_.may(Right::read, name_))
-      return incompatible(name_, {"The reasons need Read on the subject"});
-    return incompatible(name_, reasons);
   }
 
   // Soft-deleted versions keep their numbers.

@@ -5,10 +5,6 @@
 namespace tenet::server {
 namespace {
 
-bool is_over_limit(const Error& error) {
-  return error.message.find("(setting max-") != std::string::npos;
-}
-
 Status test(Call& call, registry::Transaction& txn) {
   TENET_ASSIGN(const auto* request, call.body<api::SchemaRequest>());
   std::optional<int32_t> version;
@@ -20,7 +16,7 @@ Status test(Call& call, registry::Transaction& txn) {
       txn, {call.subject(txn.state()), request->content, version, call.flag("normalize")});
   // Confluent gives an invalid schema as one more reason. Passing a limit is no verdict.
   if (!reasons && verbose && reasons.error().code == Code::invalid_schema &&
-      !is_over_limit(reasons.error())) {
+      !registry::is_over_limit(reasons.error())) {
     reasons = registry::Reasons{reasons.error().message};
   }
   TENET_TRY(reasons);

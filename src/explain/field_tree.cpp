@@ -1,0 +1,81 @@
+#include <algorithm>
+
+#include "api/codec.h"
+#include "explain/structure.h"
+
+namespace tenet::explain {
+namespace {
+
+constexpr size_t most_depth = 48;
+// A type is written out at each use, so a tree can be vastly larger than its schema.
+constexpr size_t most_bytes = 2 << 20;
+
+void write_own_members(json::Writer& out, const Field& field) {
+  api::write_member(out, "name", field.name);
+  out.key("type").string(field.type);
+  api::write_member(out, "number", field.number);
+  if (field.required) out.key("required").boolean(true);
+  api::write_member(out, "doc", field.doc);
+  if (field.default_value) {
+    // Avro allows a bare NaN, which is not JSON.
+    std::string text = json::to_text(*field.default_value);
+    const bool is_json = text.find("NaN") == text.npos && text.find("Infinity") == text.npos;
+    is_json || field.default_value->if_string() ? out.key("default").raw(text)
+                                                : out.key("default").string(text);
+  }
+  api::write_member(out, "aliases", field.aliases);
+  api::write_member(out, "symbols", field.symbols);
+  api::write_member(out, "properties", field.properties);
+}
+
+class TreeWriter {
+ public:
+  TreeWriter(const Structure& structure, size_t depth) : structure_(structure), depth_(depth) {}
+
+  // Nothing if it is too large. The top level is always given, since it is no larger than the text.
+  std::optional<std::string> text() && {
+    if (!write(structure_.root)) return std::nullopt;
+    return std::move(text_);
+  }
+
+ private:
+  bool write(const Field& field) {
+    if (depth_ > 1 && text_.size() > most_bytes) return false;
+    write_own_members(out_.begin_object(), field);
+    if (field.group && std::ranges::count(open_, *field.group) > 0) {
+      out_.key("recursive").boolean(true);
+    } else if (field.group && open_.size() == depth_) {
+      out_.key("truncated").boolean(true);
+    } else if (field.group) {
+      open_.push_back(*field.group);
+      out_.key("fields").begin_array();
+      for (const Field& member : structure_.groups[*field.group]) {
+        if (!write(member)) return false;
+      }
+      out_.end_array();
+      open_.pop_back();
+    }
+    out_.end_object();
+    return true;
+  }
+
+  const Structure& structure_;
+  size_t depth_;
+  std::vector<size_t> open_;
+  std::string text_;
+  json::Writer out_{text_};
+};
+
+}  // namespace
+
+// A large tree is cut at one depth everywhere, so that its first field cannot crowd out the rest.
+void write_field_tree(json::Writer& out, const Structure& structure) {
+  for (size_t depth = most_depth;; depth = depth * 2 / 3) {
+    if (const auto text = TreeWriter(structure, depth).text()) {
+      out.raw(*text);
+      return;
+    }
+  }
+}
+
+}  // namespace tenet::explain
