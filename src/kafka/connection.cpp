@@ -68,6 +68,7 @@ struct Connection::State {
   bool is_open = false;
   bool was_refused = false;
   std::string trouble;
+  size_t troubles = 0;
 
   static void on_error(rd_kafka_t* /*handle*/, int error, const char* reason, void* opaque) {
     State& state = *static_cast<State*>(opaque);
@@ -75,6 +76,7 @@ struct Connection::State {
     if (error == RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN) return;
     state.was_refused = state.was_refused || error == RD_KAFKA_RESP_ERR__AUTHENTICATION;
     state.trouble = reason;
+    ++state.troubles;
     if (state.is_open && state.warn) state.warn(reason);
   }
 
@@ -85,6 +87,12 @@ struct Connection::State {
     if (state.warn && (matters || level == LOG_DEBUG)) state.warn(line);
   }
 };
+
+Partitions list_of(const std::string& topic, int32_t partition, int64_t offset) {
+  Partitions list(rd_kafka_topic_partition_list_new(1));
+  rd_kafka_topic_partition_list_add(list.get(), topic.c_str(), partition)->offset = offset;
+  return list;
+}
 
 bool has_setting(const std::string& name) {
   const Config config(rd_kafka_conf_new());
@@ -156,7 +164,14 @@ void Connection::abandon() {
 
 const std::string& Connection::trouble() const { return state_->trouble; }
 
+size_t Connection::troubles_so_far() const { return state_->troubles; }
+
 int Connection::timeout_ms() const { return static_cast<int>(state_->timeout.count()); }
+
+Result<int32_t> Connection::count_brokers() {
+  TENET_ASSIGN(const Metadata metadata, ask(native(), 0, nullptr, timeout_ms()));
+  return metadata->broker_cnt;
+}
 
 Result<std::vector<Topic>> Connection::topics() {
   TENET_ASSIGN(const Metadata metadata, ask(native(), 1, nullptr, timeout_ms()));

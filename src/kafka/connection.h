@@ -27,6 +27,10 @@ using Owned = std::unique_ptr<T, Destroyer<destroy>>;
 
 using Queue = Owned<rd_kafka_queue_t, rd_kafka_queue_destroy>;
 using Event = Owned<rd_kafka_event_t, rd_kafka_event_destroy>;
+using OwnedError = Owned<rd_kafka_error_t, rd_kafka_error_destroy>;
+using Partitions = Owned<rd_kafka_topic_partition_list_t, rd_kafka_topic_partition_list_destroy>;
+
+Partitions list_of(const std::string& topic, int32_t partition, int64_t offset);
 
 struct Settings {
   Properties properties;  // librdkafka's own.
@@ -65,7 +69,10 @@ class Connection {
   void serve(milliseconds wait = {}) { rd_kafka_poll(native(), static_cast<int>(wait.count())); }
   // The latest complaint about a broker. Empty if there was none since `check` last passed.
   [[nodiscard]] const std::string& trouble() const;
+  [[nodiscard]] size_t troubles_so_far() const;
 
+  // Of those that are up.
+  Result<int32_t> count_brokers();
   // Sorted by name.
   Result<std::vector<Topic>> topics();
   // Absent if there is no such topic. A producer that asks may make the broker create it.

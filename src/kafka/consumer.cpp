@@ -8,18 +8,10 @@
 namespace tenet::kafka {
 namespace {
 
-using Partitions = Owned<rd_kafka_topic_partition_list_t, rd_kafka_topic_partition_list_destroy>;
-using OwnedError = Owned<rd_kafka_error_t, rd_kafka_error_destroy>;
 using Clock = std::chrono::steady_clock;
 
 // librdkafka 2.2 added this. Before, a fetcher that found the queue full slept for a whole second.
 constexpr const char* queue_backoff = "fetch.queue.backoff.ms";
-
-Partitions list_of(const std::string& topic, int32_t partition, int64_t offset) {
-  Partitions list(rd_kafka_topic_partition_list_new(1));
-  rd_kafka_topic_partition_list_add(list.get(), topic.c_str(), partition)->offset = offset;
-  return list;
-}
 
 Partitions after(const Position& record) {
   return list_of(record.topic, record.partition, record.offset + 1);
@@ -52,6 +44,17 @@ void Record::read_headers(std::vector<serde::Header>& headers) const {
   while (!rd_kafka_header_get_all(list, headers.size(), &name, &value, &size)) {
     headers.push_back({name, payload(value, size)});
   }
+}
+
+serde::Payload Record::header(const char* name) const {
+  rd_kafka_headers_t* list = nullptr;
+  const void* value = nullptr;
+  size_t size = 0;
+  if (rd_kafka_message_headers(message_.get(), &list) ||
+      rd_kafka_header_get_last(list, name, &value, &size)) {
+    return std::nullopt;
+  }
+  return payload(value, size);
 }
 
 Consumer::Consumer(Connection connection, const Settings& settings)
@@ -88,6 +91,24 @@ Status Consumer::assign(const Position& start) {
 
 bool Consumer::has_partitions() const { return assignment_of(connection_.native())->cnt > 0; }
 
+void Consumer::pause() {
+  rd_kafka_pause_partitions(connection_.native(), assignment_of(connection_.native()).get());
+}
+
+int64_t Consumer::position(const Position& assigned) const {
+  const Partitions list = list_of(assigned.topic, assigned.partition, RD_KAFKA_OFFSET_INVALID);
+  rd_kafka_position(connection_.native(), list.get());
+  return std::max(list->elems->offset, last_end_);
+}
+
+int64_t Consumer::high_watermark(const Position& assigned) const {
+  int64_t low = 0;
+  int64_t high = 0;
+  rd_kafka_get_watermark_offsets(connection_.native(), assigned.topic.c_str(), assigned.partition,
+                                 &low, &high);
+  return high;
+}
+
 Result<std::optional<Record>> Consumer::poll(milliseconds wait) {
   rd_kafka_message_t* message =
       rd_kafka_consumer_poll(connection_.native(), static_cast<int>(wait.count()));
@@ -97,8 +118,12 @@ Result<std::optional<Record>> Consumer::poll(milliseconds wait) {
     return std::nullopt;
   }
   Record record(message);
+  at_end_ = message->err == RD_KAFKA_RESP_ERR__PARTITION_EOF;
+  if (at_end_) {
+    last_end_ = message->offset;
+    note_start(*message);
+  }
   if (message->err) {
-    if (message->err == RD_KAFKA_RESP_ERR__PARTITION_EOF) note_start(*message);
     TENET_TRY(judge(*message));
     return std::nullopt;
   }

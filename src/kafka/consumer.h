@@ -30,6 +30,8 @@ class Record {
   [[nodiscard]] Timestamp timestamp() const;
   // Replaces what `headers` holds.
   void read_headers(std::vector<serde::Header>& headers) const;
+  // The value of the last header of that name.
+  [[nodiscard]] serde::Payload header(const char* name) const;
 
  private:
   static serde::Payload payload(const void* data, size_t size) {
@@ -56,6 +58,16 @@ class Consumer {
   // The offset may be RD_KAFKA_OFFSET_BEGINNING or RD_KAFKA_OFFSET_END.
   Status assign(const Position& start);
   [[nodiscard]] bool has_partitions() const;
+  // Keeps the partitions, and fetches no more from them.
+  void pause();
+
+  // These three are for a consumer of one partition. Its position also passes what is never
+  // delivered: transaction markers, aborted records and gaps. It is negative at first.
+  [[nodiscard]] int64_t position(const Position& assigned) const;
+  // No record has come since the broker last said that there are no more.
+  [[nodiscard]] bool is_at_end() const { return at_end_; }
+  // As of the last fetch. Unlike the end that `is_at_end` means, it counts open transactions.
+  [[nodiscard]] int64_t high_watermark(const Position& assigned) const;
 
   // Absent if nothing came. What librdkafka recovers from by itself is a warning, not an error.
   Result<std::optional<Record>> poll(milliseconds wait);
@@ -87,6 +99,8 @@ class Consumer {
   Connection connection_;
   std::function<void(std::string_view)> warn_;
   bool is_pattern_ = false;
+  bool at_end_ = false;
+  int64_t last_end_ = RD_KAFKA_OFFSET_INVALID;
   bool commits_;
   std::set<std::pair<std::string, int32_t>> started_;
   bool fetcher_oversleeps_;
