@@ -137,6 +137,18 @@ Result<Properties> from_java_names(Properties properties) {
   return properties;
 }
 
+Result<Properties> kafka_properties(const Properties& file, const Properties& flags,
+                                    const Properties& expected) {
+  TENET_ASSIGN(Properties properties, from_java_names(merged(file, flags)));
+  std::erase_if(properties, [&](const auto& property) {
+    const std::string& name = property.first;
+    if (kafka::has_setting(name)) return false;
+    if (!expected.contains(name)) warn("Ignoring the unknown Kafka setting " + shown_name(name));
+    return true;
+  });
+  return properties;
+}
+
 KafkaOptions::KafkaOptions(Options& options, const std::string& role) {
   Options::Setting& file = add_properties_file(options, "command-config", from_files_,
                                                "Kafka client settings, as a properties file");
@@ -157,13 +169,7 @@ KafkaOptions::KafkaOptions(Options& options, const std::string& role) {
 }
 
 Result<kafka::Settings> KafkaOptions::settings(Properties& registry) const {
-  TENET_ASSIGN(Properties properties, from_java_names(merged(from_files_, properties_)));
-  std::erase_if(properties, [&](const auto& property) {
-    const std::string& name = property.first;
-    if (kafka::has_setting(name)) return false;
-    if (!registry.contains(name)) warn("Ignoring the unknown Kafka setting " + shown_name(name));
-    return true;
-  });
+  TENET_ASSIGN(Properties properties, kafka_properties(from_files_, properties_, registry));
   default_property(properties, "bootstrap.servers", "TENET_BOOTSTRAP_SERVER", "");
   TENET_TRY(add_saved_settings(properties, registry));
   for (const auto& [name, value] : properties) {

@@ -26,6 +26,11 @@ class KafkaOptions {
   size_t timeout_ms_ = kafka::Settings().timeout.count();
 };
 
+// What a file and the flags say, under librdkafka's names. A setting that librdkafka does not know
+// is dropped, with a warning unless `expected` has it.
+Result<Properties> kafka_properties(const Properties& file, const Properties& flags,
+                                    const Properties& expected = {});
+
 // The same settings under librdkafka's names. Those that only steer Java's own code are dropped.
 Result<Properties> from_java_names(Properties properties);
 

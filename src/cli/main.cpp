@@ -12,6 +12,7 @@ namespace {
 constexpr std::array commands = {
     Command{"serve", "Run the registry", serve},
     Command{"certs", "Fetch the CA that a registry's clients should trust", certs},
+    Command{"info", "Show a registry's store, and each node's role and lag", info},
     Command{"produce", "Send lines of JSON to a Kafka topic", produce},
     Command{"consume", "Print a Kafka topic's records as lines of JSON", consume},
     Command{"topic", "Create, list and delete Kafka topics", topic},

@@ -8,6 +8,7 @@
 #include "cli/options.h"
 #include "cli/seconds_option.h"
 #include "cli/serve_access.h"
+#include "cli/serve_kafka.h"
 #include "http/url.h"
 #include "server/server.h"
 #include "server/version.h"
@@ -138,8 +139,10 @@ Exit serve(Arguments arguments) {
                   Options::Sources::flags_variables_and_file);
   declare(options, settings, log_level);
   AccessOptions access(options, settings);
+  ServeKafkaOptions kafka(options);
   if (const std::optional<Exit> exit = options.parse(arguments)) return *exit;
   if (const Status agreed = access.apply(""); !agreed) return conclude(agreed);
+  if (const Status agreed = kafka.apply(settings); !agreed) return conclude(agreed);
 
   start_logging(log_level);
   const sigset_t stop = prepare_process();

@@ -40,6 +40,7 @@ const std::vector<Route>& route_table() {
         association_routes(),    //
         transfer_routes(),       //
         service_routes(),        //
+        cluster_routes(),        //
         ui_routes(),             //
         sign_in_routes(),        //
         management_routes(),     //

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <chrono>
+
+#include "store/kafka/options.h"
+
+namespace tenet::server {
+
+// What a node on Kafka can be told. cli/serve_kafka.cpp names and explains each one.
+struct ClusterSettings : store::KafkaStoreOptions {
+  // How long a write waits for a primary.
+  std::chrono::seconds election_wait{15};
+};
+
+}  // namespace tenet::server
