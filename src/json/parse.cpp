@@ -7,6 +7,7 @@
 
 #include <boost/json/basic_parser_impl.hpp>
 
+#include "base/syntax_error.h"
 #include "base/text.h"
 
 namespace tenet::json {
@@ -122,16 +123,14 @@ class Builder {
 };
 
 Failure syntax_error(std::string_view text, size_t offset, std::string_view cause, Code code) {
-  const std::string_view before = text.substr(0, offset);
-  const size_t line = std::ranges::count(before, '\n') + 1;
-  const size_t column = offset - (before.rfind('\n') + 1) + 1;
+  const auto [line, column, remark] = SyntaxError::at(text, offset);
   const std::string_view rest = text.substr(offset);
   const std::string_view near = utf8_prefix(rest.substr(0, rest.find_first_of("\r\n")), 24);
   if (near.empty() || !is_valid_utf8(near)) {
-    return fail(code, "Malformed JSON at line {}, column {}: {}", line, column, cause);
+    return fail(code, "Malformed JSON at line {}, column {}: {}{}", line, column, cause, remark);
   }
-  return fail(code, "Malformed JSON at line {}, column {}: {} near '{}'", line, column, cause,
-              near);
+  return fail(code, "Malformed JSON at line {}, column {}: {} near '{}'{}", line, column, cause,
+              near, remark);
 }
 
 Result<Value> run_parser(std::string_view input, std::string_view spelling,

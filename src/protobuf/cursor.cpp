@@ -4,6 +4,8 @@
 #include <array>
 #include <charconv>
 
+#include "base/syntax_error.h"
+
 namespace tenet::protobuf {
 namespace {
 
@@ -112,10 +114,9 @@ Failure Cursor::error(std::string_view cause) { return error_at(text_, offset(),
 bool is_word(std::string_view text) { return !text.empty() && std::ranges::all_of(text, in_word); }
 
 Failure error_at(std::string_view text, size_t offset, std::string_view cause) {
-  const std::string_view before = text.substr(0, offset);
-  const size_t line_start = before.rfind('\n') + 1;
-  return fail(Code::invalid_schema, "Invalid Protobuf schema at line {}, column {}: {}",
-              std::ranges::count(before, '\n') + 1, before.size() - line_start + 1, cause);
+  const auto [line, column, remark] = SyntaxError::at(text, offset);
+  return fail(Code::invalid_schema, "Invalid Protobuf schema at line {}, column {}: {}{}", line,
+              column, cause, remark);
 }
 
 }  // namespace tenet::protobuf
