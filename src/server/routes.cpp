@@ -35,12 +35,13 @@ const std::vector<Route>& route_table() {
         schema_routes(),   // The busiest first: a request is matched against each row in turn.
         subject_routes(),  //
         compatibility_routes(),  //
-        explain_routes(),  //
+        explain_routes(),        //
         config_routes(),         //
         association_routes(),    //
         transfer_routes(),       //
         service_routes(),        //
         cluster_routes(),        //
+        plan_routes(),           //
         ui_routes(),             //
         sign_in_routes(),        //
         management_routes(),     //
