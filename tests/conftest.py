@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 from e2e.api import Api
+from e2e.commands import Tenet
 from e2e.console import SASL_PASSWORD, SASL_USER, Cluster
 
 from tools.kafka import HOST, Broker, free_ports
@@ -84,6 +85,12 @@ def api(shared_server):
 def fresh(fresh_server):
     with Api(fresh_server.url) as client:
         yield client
+
+
+@pytest.fixture
+def tenet(fresh_server):
+    """The program, as a client of the server of `fresh`."""
+    return Tenet(fresh_server.url)
 
 
 @pytest.fixture

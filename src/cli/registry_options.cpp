@@ -179,7 +179,10 @@ Result<SavedLogin> saved_login_for(Properties properties) {
   add_variable(properties, url_property, "TENET_URL");
   TENET_ASSIGN(const std::vector<SavedLogin> logins, read_logins());
   const auto given = properties.find(url_property);
-  if (given == properties.end()) return logins.empty() ? SavedLogin{default_url} : logins.front();
+  if (given == properties.end()) {
+    // An entry with no address stands first after signing out of the one in use.
+    return logins.empty() || logins.front().url.empty() ? SavedLogin{default_url} : logins.front();
+  }
   // A malformed address has no login, and is reported by whoever comes to use it.
   const std::string url = client::Settings::from({*given}).map(addresses_of).value_or("");
   const auto found =

@@ -29,6 +29,13 @@ Status print_text(std::string_view lines) {
   return {};
 }
 
+void widen_columns(std::vector<size_t>& widths, std::span<const std::string> cells) {
+  widths.resize(std::max(widths.size(), cells.size()));
+  for (size_t i = 0; i < cells.size(); ++i) {
+    widths[i] = std::max(widths[i], std::min(display_width(printable(cells[i])), widest_column));
+  }
+}
+
 std::string aligned_line(std::span<const std::string> cells, std::span<const size_t> widths) {
   std::string line;
   size_t gap = 0;  // Held back, so that no line ends in spaces.
@@ -75,24 +82,24 @@ std::string Table::as_json() const {
 }
 
 std::string Table::as_columns() const {
-  std::vector<std::vector<std::string>> lines{columns_};
-  for (std::string& heading : lines.front()) {
+  std::vector<std::string> headings = columns_;
+  for (std::string& heading : headings) {
     for (char& c : heading) c = static_cast<char>(std::toupper(c));
   }
-  for (const std::vector<Cell>& row : rows_) {
-    std::vector<std::string>& line = lines.emplace_back();
-    for (const Cell& cell : row) {
-      line.push_back(std::visit([](const auto& value) { return fmt::format("{}", value); }, cell));
+  std::vector<std::string> line;
+  const auto line_of = [&line](const std::vector<Cell>& row) -> const std::vector<std::string>& {
+    line.resize(row.size());
+    for (size_t i = 0; i < row.size(); ++i) {
+      const int64_t* number = std::get_if<int64_t>(&row[i]);
+      line[i] = number != nullptr ? std::to_string(*number) : std::get<std::string>(row[i]);
     }
-  }
-  std::vector<size_t> widths(columns_.size());
-  for (const std::vector<std::string>& line : lines) {
-    for (size_t i = 0; i < line.size(); ++i) {
-      widths[i] = std::max(widths[i], std::min(display_width(printable(line[i])), widest_column));
-    }
-  }
-  std::string text;
-  for (const std::vector<std::string>& line : lines) text += aligned_line(line, widths);
+    return line;
+  };
+  std::vector<size_t> widths;
+  widen_columns(widths, headings);
+  for (const std::vector<Cell>& row : rows_) widen_columns(widths, line_of(row));
+  std::string text = aligned_line(headings, widths);
+  for (const std::vector<Cell>& row : rows_) text += aligned_line(line_of(row), widths);
   return text;
 }
 

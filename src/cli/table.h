@@ -53,6 +53,8 @@ class Table {
   std::vector<std::vector<Cell>> rows_;
 };
 
+// Makes room for one more line.
+void widen_columns(std::vector<size_t>& widths, std::span<const std::string> cells);
 // One line of a table. Each cell but the last is filled to its width, and two spaces follow it.
 std::string aligned_line(std::span<const std::string> cells, std::span<const size_t> widths);
 

@@ -22,3 +22,15 @@ def proto(body):
 ADDRESS = record("Addr", field("city"))
 USER = record("User", field("a", "Addr"))
 RULE = {"name": "r", "kind": "TRANSFORM", "mode": "WRITEREAD", "type": "CEL", "expr": "true"}
+
+GATE = record("GateScan", field("gate"), field("badge"), namespace="depot")
+STOP = record("Stop", field("zip"), namespace="fleet")
+TRIP = record("Trip", field("stops", {"type": "array", "items": "Stop"}), namespace="fleet")
+
+
+def plus(schema, *fields):
+    return schema | {"fields": [*schema["fields"], *fields]}
+
+
+GATE_BAD = plus(GATE, field("lane"))
+GATE_2 = plus(GATE, field("lane", default="main"))
