@@ -9,7 +9,18 @@ from pathlib import Path
 
 from bench.options import Options, parse_options
 from bench.report import FAILURES, Report
-from bench.scenarios import avro, backup, checks, console, lookups, reads, serde, startup, writes
+from bench.scenarios import (
+    avro,
+    backup,
+    checks,
+    commands,
+    console,
+    lookups,
+    reads,
+    serde,
+    startup,
+    writes,
+)
 
 # Writes come after reads, so that memory is compared while every registry holds the same schemas.
 SCENARIOS: dict[str, Callable[[Options, Report], None]] = {
@@ -19,6 +30,7 @@ SCENARIOS: dict[str, Callable[[Options, Report], None]] = {
     "startup": startup.run,
     "backup": backup.run,
     "checks": checks.run,
+    "commands": commands.run,
     "avro": avro.run,
     "json": serde.run_json,
     "protobuf": serde.run_protobuf,

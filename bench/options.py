@@ -22,6 +22,8 @@ COUNTS = [
         1_000_000,
         "startup: versions in the large stores; the small, and backup, a tenth",
     ),
+    ("--listed", 100_000, "commands: subjects to search and list"),
+    ("--files", 1_000, "commands: files in the planned folder"),
     ("--history", 1_000, "checks: versions under FULL_TRANSITIVE"),
     ("--history-bytes", 40_000, "checks: size of each of those versions"),
     ("--peer-warm-up", 30, "seconds of unmeasured load that a peer gets before each workload"),
@@ -44,6 +46,8 @@ class Options(argparse.Namespace):
     schemas: int
     subjects: int
     versions: int
+    listed: int
+    files: int
     history: int
     history_bytes: int
     peer_warm_up: int
