@@ -3,8 +3,10 @@
 #include <spdlog/spdlog.h>
 
 #include "registry/transfer/hold.h"
+#include "server/brokers.h"
 #include "server/media_type.h"
 #include "server/permission.h"
+#include "server/printable.h"
 #include "server/search_index.h"
 #include "server/sign_in.h"
 
@@ -22,11 +24,9 @@ bool needs_facts(const Result<T>& result) {
   return !result && result.error().code == Code::need_facts;
 }
 
-// A message may quote a header, which need not be UTF-8.
-std::string printable(std::string text) {
-  if (!is_valid_utf8(text))
-    std::ranges::replace_if(text, [](char c) { return (c & 0x80) != 0; }, '?');
-  return text;
+// Null unless the request is for their threads.
+Brokers* brokers_for(const Call& call) {
+  return call.route()->start == Route::Start::with_kafka ? call.node().brokers.get() : nullptr;
 }
 
 }  // namespace
@@ -62,7 +62,10 @@ void Job::proceed(const store::Snapshot& state) {
     if (call_.continuation) state_ = state;
     if (!needs_facts(decision)) return conclude(decision);
   }
-  if (pool().is_full()) return finish(fail(Code::unavailable, "The registry is busy; try again"));
+  const Brokers* brokers = brokers_for(call_);
+  if (brokers != nullptr ? brokers->is_busy(*call_.route()) : pool().is_full()) {
+    return finish(fail(Code::unavailable, "The registry is busy; try again"));
+  }
   on_worker([](Job& job) { job.conclude(job.rehearse()); });
 }
 
@@ -184,7 +187,9 @@ WorkerPool& Job::pool() const {
 }
 
 void Job::on_worker(void (*step)(Job&)) {
-  pool().run([job = shared_from_this(), step] { step(*job); });
+  auto task = [job = shared_from_this(), step] { step(*job); };
+  if (Brokers* brokers = brokers_for(call_)) return brokers->run(*call_.route(), std::move(task));
+  pool().run(std::move(task));
 }
 
 }  // namespace tenet::server

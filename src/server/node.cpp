@@ -1,5 +1,6 @@
 #include "server/node.h"
 
+#include "server/brokers.h"
 #include "server/search_index.h"
 
 namespace tenet::server {
@@ -24,10 +25,12 @@ Node::Node(Settings given, const http::Server& listener, store::Log& durable,
       readers("tenet-reader", Urgency::patient, std::max<size_t>(2, settings.http.threads)),
       checkers("tenet-checker", Urgency::background, std::max<size_t>(2, settings.http.threads)),
       writer(log, std::move(loaded)),
-      search(std::make_shared<SearchIndex>()) {}
+      search(std::make_shared<SearchIndex>()),
+      brokers(settings.kafka.empty() ? nullptr : std::make_shared<Brokers>(settings)) {}
 
 // The pools feed the writer, and the writer the pools; a stopped pool just keeps what it is given.
 Node::~Node() {
+  if (brokers != nullptr) brokers->stop();
   search->thread.stop();
   readers.stop();
   checkers.stop();

@@ -47,6 +47,8 @@ const std::vector<Route>& route_table() {
         management_routes(),     //
         search_routes(),         //
         audit_routes(),          //
+        user_routes(),           //
+        topic_routes(),          //
     };
     for (const Routes part : parts) {
       rows.insert(rows.end(), part.begin(), part.end());
