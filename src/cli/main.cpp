@@ -25,6 +25,8 @@ constexpr std::array commands = {
     Command{"config", "Show or set the compatibility level", config},
     Command{"mode", "Show or set whether schemas may be written", mode},
     Command{"audit", "Show or follow who changed what", audit},
+    Command{"user", "Create, rotate and remove users", user},
+    Command{"acl", "Add, list and remove the rules of who may do what", acl},
     Command{"produce", "Send lines of JSON to a Kafka topic", produce},
     Command{"consume", "Print a Kafka topic's records as lines of JSON", consume},
     Command{"topic", "Create, list and delete Kafka topics", topic},
