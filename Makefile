@@ -22,7 +22,7 @@ WITH_GO := $(GO_CLIENTS)/with-go
 CXX_FILES = $(shell git ls-files -co --exclude-standard '*.cpp' '*.h')
 SHELL_FILES = $(WITH_GO) .ci/run scripts/setup
 
-.PHONY: run kafka build build-all test conformance lint format clients lint-clients bench clean
+.PHONY: run kafka build build-all test test-conda conformance lint format clients lint-clients bench clean
 .NOTPARALLEL:
 
 run: build
@@ -40,6 +40,12 @@ build-all: $(LIBRARIES) $(BUILD)/build.ninja
 test: setup-test build-all .venv/installed ui/node_modules/installed
 	ctest --preset unit --test-dir $(BUILD)
 	$(PYTHON) -m pytest tests/e2e
+
+# Only a newer librdkafka manages a broker's users by itself, so those tests run on both toolchains.
+test-conda: setup-test .venv/installed
+	$(MAKE) build DEPS=conda
+	TENET_BIN=$(abspath build-conda/tenet) TENET_DEPS=conda \
+	  $(PYTHON) -m pytest tests/e2e/test_kafka_users.py tests/e2e/test_topics.py
 
 conformance: setup-conformance build-all .venv/installed clients
 	@test -d $(TENET_CASES) || { echo "No test data in $(TENET_CASES): set TENET_CASES."; exit 1; }

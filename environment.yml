@@ -14,7 +14,7 @@ dependencies:
   - libboost-devel=1.91
   - libcurl=8
   - libprotobuf=7.35
-  - librdkafka=2
+  - librdkafka=2.14
   - libsodium=1.0
   - libsqlite=3.54
   - mimalloc=3
