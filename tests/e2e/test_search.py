@@ -78,9 +78,8 @@ def test_filters(stocked):
         assert stocked.get(f"/tenet/v1/subjects?{query}") == Error(400)
 
 
-def test_results_follow_changes(fresh):
-    seed = random.randrange(1 << 32)
-    print("seed", seed)
+@pytest.mark.parametrize("seed", [1, 2])
+def test_results_follow_changes(fresh, seed):
     chance, latest = random.Random(seed), {}
     fresh.configure("", compatibility="NONE")
     for step in range(60):
