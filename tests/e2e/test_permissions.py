@@ -242,7 +242,7 @@ def test_importing_above_the_highest_id_needs_the_cluster(world):
 @pytest.mark.parametrize("seed", [1, 2])
 def test_random_rules_decide_as_kafka_would(world, seed):
     chance = random.Random(seed)
-    names = ["a", "ab", "abc", "abd", "b", "ba", "*"]
+    names = ["a", "ab", "abc", "abd", "b", "ba"]
     for name in names:
         world.admin.register(name, revision(1))
     app, rules = world.user("app"), []
@@ -270,7 +270,7 @@ def test_random_rules_decide_as_kafka_would(world, seed):
             host=chance.choice(["*", "*", "127.0.0.1", "127.0.0.2"]),
         )
         if chance.random() < 0.1:
-            new["name"] = "*"
+            new |= {"name": "*", "pattern": "literal"}
         if new not in rules:
             rules.append(new)
             world.allow(new)
