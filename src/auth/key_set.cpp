@@ -90,6 +90,8 @@ std::shared_ptr<const KeySet::Key> load_key(const json::Value& entry) {
   key->id = text_of(entry, "kid");
   std::set<std::string> algorithms;
   try {
+    // Never undone: when its last key goes, POCO would take parts of OpenSSL down with it.
+    [[maybe_unused]] static const bool started = (Poco::Crypto::initializeCrypto(), true);
     algorithms = kind == "RSA" ? load_rsa(entry, key->signer) : load_curve(entry, key->signer);
   } catch (const Poco::Exception&) {
     return nullptr;
@@ -106,8 +108,6 @@ bool may_be(const KeySet::Key& key, std::string_view id) { return id.empty() || 
 }  // namespace
 
 Result<KeySet> KeySet::parse(std::string_view text) {
-  // Never undone: when its last key goes, POCO would take parts of OpenSSL down with it.
-  [[maybe_unused]] static const bool started = (Poco::Crypto::initializeCrypto(), true);
   TENET_ASSIGN(const json::Value set, json::parse(without_byte_order_mark(text)));
   const json::Value* entries = set.find("keys");
   if (entries == nullptr || entries->if_array() == nullptr) {

@@ -23,6 +23,7 @@ Failure challenge(const Parts& parts, Call& call, Error error) {
 }
 
 Failure turn_away(Parts& parts, Call& call, Error error) {
+  if (error.code == Code::too_many_requests) call.response().add_header("Retry-After", "1");
   if (error.code != Code::unavailable) parts.failures.add(call, error);
   return challenge(parts, call, std::move(error));
 }

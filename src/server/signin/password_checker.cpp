@@ -10,7 +10,7 @@ constexpr size_t most_login_bytes = 2048;
 constexpr size_t most_attempts = 1024;
 constexpr size_t most_waiting = 16'384;
 
-Failure busy() { return fail(Code::unavailable, "Too many sign-ins are waiting; try again"); }
+Failure busy() { return fail(Code::too_many_requests, "Too many sign-ins are waiting; try again"); }
 
 std::shared_ptr<const api::User> user_in(const store::Published& states, const std::string& name) {
   const store::Snapshot state = states.current();
@@ -49,9 +49,17 @@ void PasswordChecker::check(const auth::Tag& tag, Login login, const std::string
   queue_.add(address, place->second.login.name, tag);
   // The pool holds one job for each attempt in the queue.
   if (queue_.size() <= most_attempts) return pool_.run([this] { check_next(); });
-  const std::vector<Checked> turned_away = release(queue_.take_surplus());
+  std::ranges::move(release(queue_.take_surplus()), std::back_inserter(turned_away_));
+  const bool is_crowded = turned_away_.size() >= most_waiting;
   lock.unlock();
-  for (const Checked& each : turned_away) each(busy());
+  if (is_crowded) tick();
+}
+
+void PasswordChecker::tick() {
+  std::unique_lock lock(mutex_);
+  const std::vector<Checked> due = std::exchange(turned_away_, {});
+  lock.unlock();
+  for (const Checked& each : due) each(busy());
 }
 
 void PasswordChecker::check_next() {

@@ -26,6 +26,8 @@ class PasswordChecker {
 
   // Requests with the same tag share one hash.
   void check(const auth::Tag& tag, Login login, const std::string& address, Checked then);
+  // About once a second.
+  void tick();
   void stop() { pool_.stop(); }
 
   [[nodiscard]] uint64_t hashes() const { return hashes_; }
@@ -49,6 +51,8 @@ class PasswordChecker {
   std::unordered_map<auth::Tag, Attempt, auth::Tag::Hash> attempts_;  // Queued, or being hashed.
   Turns<Turns<Line<auth::Tag>>> queue_;
   size_t waiting_ = 0;
+  // Answered at the next tick: told at once, they would ask again as fast as the server can reply.
+  std::vector<Checked> turned_away_;
   WorkerPool pool_;
 };
 

@@ -145,7 +145,7 @@ Result<std::string> Provisioner::admin_verifier() {
 }
 
 void Provisioner::announce_admin() const {
-  spdlog::warn("The password of the user {} is {}{}", first_user,
+  spdlog::info("The password of the user {} is {}{}", first_user,
                settings_.admin_password.empty() ? "in " + password_file_ : "the one given",
                settings_.reset_admin ? ". Leave out --reset-admin at the next start" : "");
 }

@@ -37,6 +37,7 @@ Recogniser::Recogniser(const AccessSettings& settings, const store::Published& s
 }
 
 void Recogniser::tick() {
+  passwords_.tick();
   if (tokens_) tokens_->tick();
 }
 

@@ -42,6 +42,22 @@ void keep_up(Parts& parts, const std::stop_token& stop) {
   }
 }
 
+// The store is about to hold secrets, and a folder that Tenet did not create may be open to all.
+// SQLite gives each journal that it creates the database's own permissions.
+Status make_store_private(const std::filesystem::path& folder) {
+  using std::filesystem::perms;
+  for (const char* name : {"tenet.db", "tenet.db-wal", "tenet.db-shm"}) {
+    std::error_code error;
+    permissions(folder / name, perms::group_all | perms::others_all,
+                std::filesystem::perm_options::remove, error);
+    if (error && error != std::errc::no_such_file_or_directory) {
+      return fail(Code::io_failed, "Cannot make {} private: {}", (folder / name).string(),
+                  error.message());
+    }
+  }
+  return {};
+}
+
 Status provision(Parts& parts) {
   const store::Writer& writer = parts.node.writer;
   const auto deadline = std::chrono::steady_clock::now() + longest_start;
@@ -105,6 +121,9 @@ Status SignIn::start() {
   // Bad files are found before anything is stored.
   TENET_TRY(tend_certificates(parts));
   if (parts.recogniser) TENET_TRY(parts.recogniser->start());
+  if (node.settings.auth || parts.settings.tls.generates_authority()) {
+    TENET_TRY(make_store_private(node.settings.data_folder));
+  }
   TENET_TRY(provision(parts));
   TENET_TRY(tend_certificates(parts));
   if (parts.recogniser && !parts.certificates && parts.settings.tls_proxies.empty() &&
