@@ -1,13 +1,12 @@
 """What the tests of TLS and sign-in share."""
 
 import re
-import subprocess
 import time
 import uuid
 
 from e2e.api import Api, accepted
 
-from tools.registry import PATIENCE_SECONDS, environment, program
+from tools.registry import PATIENCE_SECONDS
 
 SESSION = "/tenet/v1/session"
 FROM_UI = {"X-Tenet-Intent": "ui"}
@@ -50,14 +49,3 @@ def eventually(condition):
     while not condition():
         assert time.monotonic() < deadline, "it never came true"
         time.sleep(0.05)
-
-
-def tenet(*arguments, home):
-    return subprocess.run(
-        [program(), *map(str, arguments)],
-        capture_output=True,
-        text=True,
-        cwd=home,
-        env=environment({"XDG_CONFIG_HOME": str(home)}),
-        timeout=PATIENCE_SECONDS,
-    )

@@ -15,8 +15,9 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import rsa
 from cryptography.hazmat.primitives.serialization import pkcs12
 from e2e import pki
-from e2e.access import eventually, metric, tenet
+from e2e.access import eventually, metric
 from e2e.api import Api, Error
+from e2e.commands import Tenet
 from e2e.raw_http import RawConnection
 
 from tools.registry import Server, StartError
@@ -260,7 +261,7 @@ def test_certs_trusts_a_new_ca_only_by_its_fingerprint(server, tmp_path):
     assert fingerprint == authority.fingerprint(hashes.SHA256()).hex(":").upper()
 
     def certs(*flags):
-        return tenet("certs", "--url", server.url, *flags, home=tmp_path)
+        return Tenet(server.url)("certs", *flags, cwd=tmp_path)
 
     untrusted = certs()
     assert (untrusted.returncode, untrusted.stdout) == (1, "")
@@ -276,7 +277,7 @@ def test_certs_trusts_a_new_ca_only_by_its_fingerprint(server, tmp_path):
 
 def test_java_takes_the_truststore(server, tmp_path):
     flags = ["--url", server.url, "--ca-cert", server.ca, "--format", "p12"]
-    printed = tenet("certs", *flags, home=tmp_path).stdout
+    printed = Tenet().text("certs", *flags, cwd=tmp_path)
     password, fingerprint = re.search(r"Password: +(\S+)\nFingerprint: +(\S+)", printed).groups()
     keytool = ["keytool", "-list", "-keystore", tmp_path / "truststore.p12", "-storepass", password]
     listed = subprocess.run(keytool, capture_output=True, text=True, check=True).stdout
