@@ -90,6 +90,18 @@ class Load:
             yield result
             result.append(_interrupt(process, output))
 
+    @contextmanager
+    def refusals(self, connections: int, pause_ms: int, first: int | None) -> Iterator[list[Round]]:
+        """As `trickle`, for requests that must all be refused. `first` is as for `write`."""
+        settings = {"inspect": 1, "pause_ms": pause_ms, "announce": connections}
+        if first is not None:
+            settings |= {"first": first, "subjects": 1}
+        with self._running(connections, LONGEST_SECONDS, LOAD_CORE, settings) as process:
+            output = _await_announcement(process)
+            result: list[Round] = []
+            yield result
+            result.append(_interrupt(process, output, refused=True))
+
     def idle_p99_ms(self) -> float:
         """The p99 of a trickle while nothing else happens."""
         with self.trickle() as reads:
@@ -123,19 +135,23 @@ def _await_announcement(process: subprocess.Popen[str]) -> str:
     return "".join(takewhile(lambda line: line != "answered\n", process.stdout))
 
 
-def _interrupt(process: subprocess.Popen[str], output_so_far: str) -> Round:
+def _interrupt(
+    process: subprocess.Popen[str], output_so_far: str, *, refused: bool = False
+) -> Round:
     assert process.stdout is not None
     process.send_signal(signal.SIGINT)
-    return _parse(output_so_far + process.stdout.read())
+    return _parse(output_so_far + process.stdout.read(), refused=refused)
 
 
-def _parse(output: str, server_cpu_seconds: float = 0) -> Round:
+def _parse(output: str, server_cpu_seconds: float = 0, *, refused: bool = False) -> Round:
     lines = {word: rest for word, _, rest in (line.partition(" ") for line in output.splitlines())}
     if "result" not in lines:
         raise InvalidRound(f"wrk failed: {output[-500:]}")
     *counts, cpu = lines["result"].split()
     replies, size, micros, p99_micros, rejected, lost, built, distinct_ids = map(int, counts)
-    if rejected:
+    if refused and rejected < replies:
+        raise InvalidRound(f"{replies - rejected} of {replies} requests were not refused")
+    if rejected and not refused:
         raise InvalidRound(f"{rejected} of {replies} replies were not 2xx. {lines['rejected']}")
     if lost or not replies:
         raise InvalidRound(f"{replies} replies, and {lost} socket errors or timeouts")
