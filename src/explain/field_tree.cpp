@@ -2,6 +2,7 @@
 
 #include "api/codec.h"
 #include "explain/structure.h"
+#include "json/parse.h"
 
 namespace tenet::explain {
 namespace {
@@ -18,10 +19,8 @@ void write_own_members(json::Writer& out, const Field& field) {
   api::write_member(out, "doc", field.doc);
   if (field.default_value) {
     // Avro allows a bare NaN, which is not JSON.
-    std::string text = json::to_text(*field.default_value);
-    const bool is_json = text.find("NaN") == text.npos && text.find("Infinity") == text.npos;
-    is_json || field.default_value->if_string() ? out.key("default").raw(text)
-                                                : out.key("default").string(text);
+    const std::string text = json::to_text(*field.default_value);
+    out.key("default").raw(json::parse(text) ? text : api::to_json(text));
   }
   api::write_member(out, "aliases", field.aliases);
   api::write_member(out, "symbols", field.symbols);

@@ -3,9 +3,9 @@
 import json
 import subprocess
 
-from jsonschema import Draft7Validator
 from jsonschema.validators import validator_for
 
+from jsonschema import Draft7Validator
 from tools.registry import program
 
 

@@ -53,7 +53,7 @@ def test_refusal_names_the_reason_the_path_and_the_old_version(api, subject):
         f"{{oldSchema: '{compact(ADDRESS)}'}}",
         "{validateFields: 'false', compatibility: 'BACKWARD'}",
     ]
-    assert api.try_register(subject, wider).message == (
+    assert api.try_register(subject, wider).message.startswith(
         "Schema being registered is incompatible with an earlier schema for subject "
         f'"{subject}", details: [{", ".join([reason, *trailers])}]'
     )

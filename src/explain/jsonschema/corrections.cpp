@@ -46,18 +46,18 @@ class Corrector {
     if (found == spans_.end() || cause.record) return;
     const JsonSpan& span = *found->second;
     const std::string_view keyword = last.place.keyword;
+    // A shared definition is at fault once for each use.
+    if (!made_.emplace(&span, keyword, last.place.name.value_or("")).second) return;
     if (keyword.empty() || keyword.ends_with("Of") || span.opener != '{') {
       restore_type(span, sides);
     } else if (is_about_requirement(cause) || keyword == "required") {
       restore_requirement(span, sides, *last.place.name);
     } else if (keyword == "properties") {
       restore_property(span, sides, cause);
-    } else if (keyword == "enum" && widens()) {
+    } else if (keyword == "enum" && widens(refusal_)) {
       for (const Value& value :
            values_lacking(*sides.older.source->find("enum"), *sides.newer.source->find("enum"))) {
-        if (is_new_edit(span, json::to_text(value))) {
-          json_.append_to_member(span, "enum", json::to_text(value));
-        }
+        json_.append_to_member(span, "enum", json::to_text(value));
       }
     } else {
       for (const std::string_view member : family_of(keyword)) restore(span, sides, member);
@@ -92,13 +92,6 @@ class Corrector {
     }
   }
 
-  [[nodiscard]] bool widens() const { return refusal_.is_backward() && !refusal_.both_directions; }
-
-  // A shared definition is at fault once for each use.
-  bool is_new_edit(const JsonSpan& span, std::string what) {
-    return made_.emplace(&span, std::move(what)).second;
-  }
-
   void restore(const JsonSpan& span, const Sides& sides, std::string_view keyword) {
     const Value* old = sides.older.source->find(keyword);
     const Value* own = sides.newer.source->find(keyword);
@@ -112,6 +105,15 @@ class Corrector {
   void restore_type(const JsonSpan& span, const Sides& sides) {
     const Node& is = sides.newer;
     const Node& was = sides.older;
+    if (widens(refusal_) && have_other_types(sides)) {
+      json::Array names;
+      for (const Value* type : {is.type_keyword, was.type_keyword}) {
+        const json::Array own = type->if_array() ? *type->if_array() : json::Array{*type};
+        names.insert(names.end(), own.begin(), own.end());
+      }
+      json_.set_member(span, "type", json::to_text(names));
+      return;
+    }
     const bool is_plain = is.type_keyword && was.type_keyword && !is.general && !was.general &&
                           is.types != was.types && !was.objects && !was.arrays && !is.objects &&
                           !is.arrays && !is.strings && !is.numbers;
@@ -173,7 +175,7 @@ class Corrector {
   const Refusal& refusal_;
   JsonText json_;
   std::unordered_map<const Value*, const JsonSpan*> spans_;
-  std::set<std::pair<const JsonSpan*, std::string>> made_;
+  std::set<std::tuple<const JsonSpan*, std::string_view, std::string_view>> made_;
   std::map<const JsonSpan*, json::Array> required_;  // The lists as they are to be.
 };
 

@@ -16,7 +16,7 @@ using jsonschema::Nodes;
 using jsonschema::rules_in;
 
 // How many references, arrays and unions one field is followed through.
-constexpr size_t most_layers = 16;
+constexpr size_t most_layers = 256;
 
 std::string text_of(const Value& value) {
   return value.if_string() ? *value.if_string() : json::to_text(value);
@@ -32,12 +32,18 @@ const Node* target_of(const Node& node) {
   return links.empty() ? nullptr : links.front().target;
 }
 
+const Nodes& parts_of(const Node& node) {
+  static const Nodes none;
+  return node.general && node.general->all_of ? *node.general->all_of : none;
+}
+
 std::string label_of(const Node& node, size_t& room);
 
 std::string labels_of(const Nodes& nodes, size_t& room) {
   std::vector<std::string> labels;
   std::string text;
   for (const Node* node : nodes) {
+    if (room == 0 && text.ends_with("...")) break;
     std::string label = label_of(*node, room);
     if (std::ranges::count(labels, label) > 0) continue;
     text.append(text.empty() ? "" : " | ").append(labels.emplace_back(std::move(label)));
@@ -67,7 +73,7 @@ std::string label_of(const Node& node, size_t& room) {
   const jsonschema::GeneralRules& rules = rules_in(node.general);
   if (rules.enumeration || rules.constant) return rules.constant ? "const" : "enum";
   if (node.objects) return "object";
-  for (const Node* part : rules.all_of.value_or(Nodes())) {
+  for (const Node* part : parts_of(node)) {
     if (std::string label = label_of(*part, room); label != "any") return label;
   }
   return node.arrays ? "array" : "any";
@@ -142,9 +148,10 @@ class Builder {
       if (has_choices || !rules_in(node->objects).properties.empty()) owners.push_back(node);
       add_layer(target_of(*node), prefix);
       add_layer(sole_alternative(*node), prefix);
-      add_layer(rules_in(node->arrays).items, prefix + "items.");
-      for (const Node* part : rules_in(node->general).all_of.value_or(Nodes()))
-        add_layer(part, prefix);
+      add_layer(rules_in(node->arrays).items, excerpt(prefix + "items."));
+      for (const Node* part : parts_of(*node)) {
+        if (budget_.spend(1 + layers.size() / 16)) add_layer(part, prefix);
+      }
     }
     if (owners.empty()) return field;
     const auto [entry, is_new] = groups_.try_emplace(owners, owners_.size());

@@ -22,9 +22,7 @@ std::string place_in_record(const Trail& trail) {
   return path.empty() ? "the record" : backquoted(path);
 }
 
-std::string quoted(const json::Value& value) {
-  return backquoted(json::to_text(value));
-}
+std::string quoted(const json::Value& value) { return backquoted(json::to_text(value)); }
 
 class Adviser {
  public:
@@ -64,11 +62,15 @@ class Adviser {
 
   [[nodiscard]] std::string for_record() const {
     const bool overlaps = cause_.incompatibility.message.ends_with("oneOf");
-    return fmt::format("{} at `{}`, or {}.",
-                       overlaps ? "Make the alternatives of the `oneOf` exclude each other, with a "
-                                  "required `const` property say,"
-                                : "Undo the change to what is allowed",
-                       cause_.incompatibility.path, lenient);
+    const std::string path = backquoted(cause_.incompatibility.path);
+    if (overlaps) {
+      return fmt::format(
+          "Make the members of the `oneOf` at {} exclude each other (give each a required `const` "
+          "property, or close them), or {}.",
+          path, lenient);
+    }
+    return fmt::format("Keep the `type` and keywords at {} as the old schema has them, or {}.",
+                       path, lenient);
   }
 
   [[nodiscard]] std::string for_requirement() const {
@@ -93,7 +95,7 @@ class Adviser {
           "write "
           "only declared properties, or declare it with no constraints{}.",
           name_, lenient,
-          refusal_.both_directions
+          refusal_.both_directions || refusal_.transitive
               ? ""
               : ", or close the object with `\"additionalProperties\": false` in a version of its "
                 "own (registered with `force=true`), after which optional properties can be added");
@@ -117,22 +119,32 @@ class Adviser {
   [[nodiscard]] std::string for_enum() const {
     const json::Value* read = last_.reader->node->source->find("enum");
     const json::Value* written = last_.writer->node->source->find("enum");
-    const std::string values = quoted(values_lacking(*written, *read));
+    constexpr size_t most_compared = 10'000;
+    if (written->if_array()->size() + read->if_array()->size() > most_compared) {
+      return fmt::format("Keep the `enum` of {} as the old schema has it.", where_);
+    }
+    std::vector<std::string> texts;
+    for (const json::Value& value : values_lacking(*written, *read))
+      texts.push_back(json::to_text(value));
+    const std::string values = listed(std::vector<std::string_view>(texts.begin(), texts.end()));
     if (refusal_.is_backward()) return fmt::format("Keep {} in the `enum` of {}.", values, where_);
-    return fmt::format("Leave {} out of the `enum` of {}, since old readers refuse them.", values,
-                       where_);
+    return fmt::format("Leave {} out of the `enum` of {}: old readers refuse unlisted values.",
+                       values, where_);
   }
 
   [[nodiscard]] std::string for_type() const {
     const std::string was = excerpt(type_label(sides_.older));
     const std::string is = excerpt(type_label(sides_.newer));
-    if (was == is) {
-      return fmt::format("Write {} with the same keywords and alternatives as the old schema does.",
-                         where_);
+    const Node& older = sides_.older;
+    if (was == is || older.general || !older.type_keyword) {
+      return fmt::format(
+          "Keep {} as the old schema has it{}.", where_,
+          widens(refusal_) && older.general ? ", or as one member of an `anyOf`" : "");
     }
-    const bool can_widen = refusal_.is_backward() && !refusal_.both_directions && was != "any";
-    return fmt::format("Keep {} of type `{}`{}.", where_, was,
-                       can_widen ? fmt::format(", or allow both that and `{}`", is) : "");
+    if (widens(refusal_) && have_other_types(sides_)) {
+      return fmt::format("Let {} be of type `{}` as well as `{}`.", where_, was, is);
+    }
+    return fmt::format("Keep {} of type `{}`.", where_, was);
   }
 
   [[nodiscard]] std::string for_keyword(std::string_view keyword) const {

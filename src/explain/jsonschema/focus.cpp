@@ -69,7 +69,14 @@ ArrayRules only(const Place& place, const Node* inner, const ArrayRules& all) {
 
 const Node& Focus::on(const Trail& trail) {
   const Node* inner = nullptr;
-  for (const Step& step : trail | std::views::reverse) inner = &narrow(step, inner);
+  for (const Step& step : trail | std::views::reverse) {
+    const Node& reader = *step.reader->node;
+    // With no budget left nothing is searched for, so any schema will do.
+    if (!budget_.spend(32 + rules_in(reader.objects).properties.size() +
+                       rules_in(reader.arrays).positions.size()))
+      return any_value();
+    inner = &narrow(step, inner);
+  }
   return *inner;
 }
 
@@ -82,7 +89,9 @@ Node& Focus::make(const Step& step) {
   for (const std::string_view key : {keyword, std::string_view("minimum"),
                                      std::string_view("maximum"), std::string_view("contains")}) {
     const json::Value* value = reader.source->find(key);
-    if (value && (!leads_on || value->if_number())) source.set(key, *value);
+    if (value && (!leads_on || value->if_number()) && budget_.spend(value->memory_bytes() / 16)) {
+      source.set(key, *value);
+    }
   }
   return nodes_.emplace_back(Node{.source = &source, .resource = reader.resource});
 }
@@ -123,8 +132,7 @@ void Focus::narrow_object(const Step& step, const Node* inner, Node& node) {
     rules.properties = {{*name, inner ? inner : all.declared(*name)}};
   } else if (keyword == "properties") {
     // Whatever the reader has for names that it does not declare, applied to this one alone.
-    Budget budget(Limits().check_steps / 100);
-    const Nodes matched = schemas_for_name(all, *name, budget);
+    const Nodes matched = schemas_for_name(all, *name, budget_);
     rules.properties = {{*name, matched.empty() ? rest_of(all) : matched.front()}};
   } else if (keyword == "dependencies") {
     for (const Dependency& dependency : all.dependencies) {

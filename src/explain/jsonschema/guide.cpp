@@ -77,8 +77,7 @@ class Examples {
     const jsonschema::Violation& violation = **verdict;
     problem.outcome =
         fmt::format("The {} schema refuses it: {} {}.", refusal_.options.reader_side(),
-                    violation.path.empty() ? "it" : backquoted(violation.path),
-                    violation.message);
+                    violation.path.empty() ? "it" : backquoted(violation.path), violation.message);
     problem.example = std::move(record);
     problem.no_example.reset();
     return true;
@@ -88,7 +87,7 @@ class Examples {
   const Node& writer_;
   const Node& reader_;
   Budget& budget_;
-  Focus focus_;
+  Focus focus_{budget_};
   jsonschema::WitnessSearch search_;
 };
 

@@ -22,6 +22,8 @@ Findings causes_of(const Finding& finding, const CheckOptions& options, Budget& 
 // each problem gets an example of its own. They live as long as this does.
 class Focus {
  public:
+  explicit Focus(Budget& budget) : budget_(budget) {}
+
   const Node& on(const Trail& trail);
 
  private:
@@ -29,6 +31,7 @@ class Focus {
   const Node& narrow(const Step& step, const Node* inner);
   void narrow_object(const Step& step, const Node* inner, Node& node);
 
+  Budget& budget_;
   std::deque<Node> nodes_;
   std::deque<json::Value> sources_;
 };
@@ -57,8 +60,21 @@ inline Sides sides_of(const Step& step, const Refusal& refusal) {
   return {*step.writer->node, *step.reader->node};
 }
 
-// A property that the writer declares too is compared in depth, so a problem that ends at one is
-// either that only one side has it, or that it is required.
+// Whether the newer schema may allow more than the older one, and need not be just like it.
+inline bool widens(const Refusal& refusal) {
+  return refusal.is_backward() && !refusal.both_directions;
+}
+
+// Each has a plain `type`, and no value is of both.
+inline bool have_other_types(const Sides& sides) {
+  constexpr jsonschema::Types numbers =
+      jsonschema::type_of(jsonschema::JsonKind::number) | jsonschema::integer_type;
+  const auto& [is, was] = sides;
+  return is.type_keyword && was.type_keyword && !is.general && !was.general &&
+         (is.types & was.types) == 0 && ((is.types & numbers) == 0 || (was.types & numbers) == 0);
+}
+
+// Such a finding may end at `properties`, although what breaks records is `required`.
 inline bool is_about_requirement(const Finding& finding) {
   const std::string& kind = finding.incompatibility.kind;
   return kind.starts_with("REQUIRED_") && kind.find("WITH_DEFAULT") == std::string::npos;

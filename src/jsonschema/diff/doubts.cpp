@@ -57,8 +57,10 @@ bool rules_can_err(const Term& writer, const Term& reader) {
   const Node& written = *writer.node;
   const Node& read = *reader.node;
   if (writer.kind == Kind::never || reader.kind == Kind::empty) return false;
-  if (writer.kind == reader.kind && is_only_inferred(writer) && !is_only_inferred(reader)) {
-    return true;
+  if (types_of(writer.kind) != 0 && types_of(reader.kind) != 0) {
+    // Only Kafka Connect's `connect.type` lets one type pass for another.
+    if (writer.kind != reader.kind) return true;
+    if (is_only_inferred(writer) && !is_only_inferred(reader)) return true;
   }
   switch (reader.kind) {
     case Kind::all_of: return has_unevaluated(read);

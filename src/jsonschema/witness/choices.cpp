@@ -15,9 +15,9 @@ void overlap(Branches& branches, const Nodes& members) {
   Nodes viable;
   for (const Node* member : members) {
     if (branches.is_over()) return;
-    Branches alone(branches.search, {branches.base.kind, {branches.base.goal.valid}});
-    alone.attempt([&](Sketch& next) { next.require(*member); });
-    if (!alone.found) continue;
+    Sketch alone = branches.base;
+    alone.require(*member);
+    if (!branches.search.is_feasible(alone)) continue;
     for (const Node* earlier : viable) {
       branches.attempt([&](Sketch& next) {
         next.require(*earlier);

@@ -198,13 +198,21 @@ Found Search::complete(const Sketch& sketch) {
   if (const ValueSet* values = listed_values(sketch.goal.valid)) {
     return pick_listed(sketch.goal, *values);
   }
-  if (depth_ >= most_depth) return give_up();
   ++depth_;
-  Found value =
-      sketch.kind == JsonKind::object ? build_object(*this, sketch) : build_array(*this, sketch);
+  Found value = build(sketch);
   if (value) value = improve(sketch, *value);
   --depth_;
   return value;
+}
+
+bool Search::is_feasible(const Sketch& sketch) {
+  return budget.spend(steps_to_copy(sketch)) && allows_kind(sketch.goal.valid, sketch.kind) &&
+         build(sketch);
+}
+
+Found Search::build(const Sketch& sketch) {
+  if (depth_ >= most_depth) return give_up();
+  return sketch.kind == JsonKind::object ? build_object(*this, sketch) : build_array(*this, sketch);
 }
 
 Found Search::improve(const Sketch& sketch, const json::Value& value) {

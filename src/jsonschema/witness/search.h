@@ -56,6 +56,8 @@ class Search {
   Found solve(Goal goal);
   // The value for a sketch, or for any sketch that grows out of it.
   Found complete(const Sketch& sketch);
+  // Whether its plain demands can be met, with no further choice made.
+  bool is_feasible(const Sketch& sketch);
 
   // Empty, and a doubt, if the validator has no answer.
   std::optional<bool> is_valid(const Node& schema, const json::Value& value);
@@ -88,6 +90,7 @@ class Search {
   void close(Answers::iterator entry, size_t failures_before);
   Found solve_anew(const Goal& goal);
   Found pick_listed(const Goal& goal, const ValueSet& values);
+  Found build(const Sketch& sketch);
   Found improve(const Sketch& sketch, const json::Value& value);
   bool is_contradiction(const Goal& goal);
 

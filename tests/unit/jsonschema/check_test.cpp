@@ -47,13 +47,13 @@ TEST(JsonSchemaCheck, RefusesNarrowedValues) {
       {"{'multipleOf':0.25}", "{'multipleOf':0.5}", "MULTIPLE_OF_EXPANDED #/multipleOf"},
       {"{'enum':[7,'x']}", "{'enum':[7.0]}", "ENUM_ARRAY_NARROWED #/enum"},
       {"{'not':{'type':'integer'}}", "{'not':{'type':'number'}}", "NOT_TYPE_EXTENDED #/not"},
-      {"{'type':'array'}", "{'items':{},'uniqueItems':true}",
+      {"{'type':'array'}", "{'type':'array','items':{},'uniqueItems':true}",
        "SCHEMA_ADDED #/items, UNIQUE_ITEMS_ADDED #/uniqueItems"},
       {"{'items':[{}]}", "{'items':[{},{'type':'null'}]}",
        "ITEM_ADDED_TO_OPEN_CONTENT_MODEL #/items/1"},
       {"{'dependencies':{'x':['y']}}", "{'dependencies':{'x':['y','z']}}",
        "DEPENDENCY_ARRAY_EXTENDED #/dependencies/x"},
-      {modern("{'type':'object'}"), modern("{'unevaluatedProperties':false}"),
+      {modern("{'type':'object'}"), modern("{'type':'object','unevaluatedProperties':false}"),
        "UNEVALUATED_PROPERTIES_REMOVED #/unevaluatedProperties"},
       {"{'oneOf':[{'type':'null'},{'type':'array'}]}",
        "{'oneOf':[{'type':'null'},{'type':'null'}]}", "SUM_TYPE_NARROWED #/"},
@@ -64,11 +64,11 @@ TEST(JsonSchemaCheck, RefusesNarrowedValues) {
 
 TEST(JsonSchemaCheck, LenientPolicyWaivesContentModels) {
   const std::vector<Change> changes = {
-      {"{'type':'object'}", "{'properties':{'x':{'type':'null'}}}",
+      {"{'type':'object'}", "{'type':'object','properties':{'x':{'type':'null'}}}",
        "OPTIONAL_PROPERTY_ADDED_TO_OPEN_CONTENT_MODEL #/properties/x"},
       {"{'properties':{'x':{}},'additionalProperties':false}", "{'additionalProperties':false}",
        "PROPERTY_REMOVED_FROM_CLOSED_CONTENT_MODEL #/properties/x"},
-      {"{'type':'object'}", "{'patternProperties':{'^x':{'type':'null'}}}",
+      {"{'type':'object'}", "{'type':'object','patternProperties':{'^x':{'type':'null'}}}",
        "PATTERN_PROPERTIES_NARROWED #/patternProperties/^x"},
       {"{'properties':{'x':{}}}", "{'properties':{'x':{'default':1}},'required':['x']}",
        "REQUIRED_NAME_ADDED #/required/x"}};
@@ -81,9 +81,9 @@ TEST(JsonSchemaCheck, RefusesWhatConfluentOverlooks) {
   const std::string closed = ",'additionalProperties':false}";
   const std::string when = "{'type':['object','null'],'if':{'properties':{'k':";
   expect_narrowings({
-      {"{'type':'object'}", "{'properties':{'x':{}},'required':['x']}",
+      {"{'type':'object'}", "{'type':'object','properties':{'x':{}},'required':['x']}",
        "REQUIRED_NAME_ADDED #/required/x"},
-      {"{'type':'array'}", "{'contains':{'const':1}}", "CONTAINS_NARROWED #/contains"},
+      {"{'type':'array'}", "{'type':'array','contains':{'const':1}}", "CONTAINS_NARROWED #/contains"},
       {"{'contains':{'enum':[1,2]}}", "{'contains':{'const':1}}", "CONTAINS_NARROWED #/contains"},
       {"{'propertyNames':{'pattern':'^[a-z0-9]+$'}}", "{'propertyNames':{'pattern':'^[a-z]+$'}}",
        "PROPERTY_NAMES_NARROWED #/propertyNames"},
@@ -124,11 +124,27 @@ TEST(JsonSchemaCheck, KeepsConfluentsQuirks) {
       {"{'items':{}}", "{'items':{},'additionalItems':false}", ""},
       {modern("{'allOf':[{'type':'integer','enum':[1]}]}"),
        modern("{'allOf':[{'type':'integer','enum':[1]},{'enum':[1]}]}"), ""},
-      {modern("{'type':'string'}"), modern("{'anyOf':[{'type':'string','const':'x'}]}"), ""},
-      {"{'type':'string','connect.type':'bytes'}", "{'type':'number','connect.type':'bytes'}", ""},
-      {"{'patternProperties':{'^x':{}}}",
-       "{'patternProperties':{'^x':{}},'properties':{'y':{'type':'null'}}}", ""},
   });
+}
+
+TEST(JsonSchemaCheck, ABreakingRecordOverrulesTheRules) {
+  const std::string at_root = "VALID_RECORD_REFUSED #/";
+  const std::string tagged = "{'type':'object','required':['k'],'properties':{'k':{'const':";
+  const std::vector<Change> changes = {
+      {modern("{'type':'string'}"), modern("{'anyOf':[{'type':'string','const':'x'}]}"), at_root},
+      {"{'type':'string','connect.type':'bytes'}", "{'type':'number','connect.type':'bytes'}",
+       at_root},
+      {"{'patternProperties':{'^x':{}}}",
+       "{'patternProperties':{'^x':{}},'properties':{'y':{'type':'null'}}}",
+       at_root + "properties/y"},
+      {"{'items':{'maxLength':3}}", "{'items':{'type':'string','maxLength':3}}", at_root + "items"},
+      {"{'oneOf':[{'type':'integer'}]}", "{'oneOf':[{'type':'integer'},{'type':'number'}]}",
+       at_root}};
+  expect_reasons(changes);
+  for (const Change& change : changes)
+    expect_reasons({{change.writer, change.reader, ""}}, Policy::lenient);
+  expect_reasons({{"{'oneOf':[" + tagged + "1}}}]}",
+                   "{'oneOf':[" + tagged + "1}}}," + tagged + "2}}}]}", ""}});
 }
 
 TEST(JsonSchemaCheck, NamesTheSidesByDirection) {
