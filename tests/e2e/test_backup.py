@@ -10,7 +10,6 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.client import HTTPConnection
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -19,6 +18,7 @@ from e2e.console import printed, refused, run
 from e2e.contract import take_tour
 from e2e.schemas import USER, revision
 from e2e.transfers import (
+    FIXTURE,
     TRANSFER,
     annotate,
     answers,
@@ -36,7 +36,6 @@ from e2e.transfers import (
 
 from tools.registry import PATIENCE_SECONDS, Server
 
-FIXTURE = Path(__file__).parents[1] / "fixtures" / "export-1.jsonl"
 GAP = 10_000
 
 

@@ -8,6 +8,7 @@ import threading
 import time
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from e2e.api import accepted, compact, escape, reference
@@ -16,6 +17,7 @@ from e2e.schemas import ADDRESS, RULE, USER, proto, revision
 
 from tools.registry import PATIENCE_SECONDS, Client, environment, program
 
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "export-1.jsonl"
 TRANSFER = "/tenet/v1/transfer"
 ODD_NAME = "a/b c%é.proto"
 TOPIC = {"resourceName": "t", "resourceNamespace": "k", "resourceId": "1", "resourceType": "topic"}

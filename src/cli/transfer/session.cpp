@@ -1,6 +1,7 @@
 #include "cli/transfer/session.h"
 
 #include "cli/output.h"
+#include "cli/transfer/batches.h"
 
 namespace tenet::api {
 
@@ -18,20 +19,6 @@ namespace {
 
 using registry::ImportOptions;
 using registry::ImportOutcome;
-
-// One commit: long enough that its sync costs little, and short enough not to hold up the writer.
-constexpr size_t batch_bytes = 1 << 20;
-constexpr size_t batch_items = 4096;
-// Room for the members of a request other than its items.
-constexpr size_t frame_bytes = 512;
-
-void add_to(ImportOutcome& total, ImportOutcome part) {
-  total.versions += part.versions;
-  total.changes += part.changes;
-  std::ranges::move(part.conflicts, std::back_inserter(total.conflicts));
-  std::ranges::move(part.kept, std::back_inserter(total.kept));
-  total.next_ids.merge(part.next_ids);
-}
 
 void print_some(const std::vector<std::string>& lines, std::string_view lead) {
   constexpr size_t most = 50;
@@ -75,7 +62,7 @@ Result<TransferSession> TransferSession::begin(Registry target, registry::Transf
 }
 
 Status TransferSession::require_room(size_t line_bytes) const {
-  const size_t needed = line_bytes + frame_bytes;
+  const size_t needed = line_bytes + Batches::frame_bytes;
   if (std::cmp_less_equal(needed, start_.request_bytes)) return {};
   return fail(Code::body_too_large,
               "One schema needs a request of {} bytes, and the target's max-request-bytes is {}",
@@ -100,34 +87,14 @@ Result<ImportOutcome> TransferSession::send(const Lines& lines, const ImportOpti
 
 Result<ImportOutcome> TransferSession::send_batches(const Lines& lines, ImportOptions options) {
   options.run = run_;
-  const size_t most_bytes = std::min(batch_bytes, static_cast<size_t>(start_.request_bytes));
-  ImportOutcome total;
-  std::string items;
-  size_t count = 0;
-  const auto flush = [&]() -> Status {
-    if (std::exchange(count, 0) == 0) return {};
-    TENET_TRY(require_uninterrupted());
-    std::string body;
-    json::Writer out(body);
-    api::write_members(out.begin_object(), options);
-    out.key("items").begin_array().raw(items).end_array().end_object();
-    items.clear();
-    may_have_changed_ |= !options.dry_run;
-    TENET_ASSIGN(ImportOutcome part,
-                 target_.ask<ImportOutcome>(
-                     transfer_request("POST").segment("items").with_body(std::move(body))));
-    add_to(total, std::move(part));
-    return {};
+  const bool changes = !options.dry_run;
+  Batches batches(target_, std::move(options), start_.request_bytes);
+  const auto take = [&](std::string_view line) {
+    return require_room(line.size()).and_then([&] { return batches.add(line); });
   };
-  const auto take = [&](std::string_view line) -> Status {
-    TENET_TRY(require_room(line.size()));
-    if (count == batch_items || items.size() + line.size() + frame_bytes > most_bytes)
-      TENET_TRY(flush());
-    items.append(count++ == 0 ? "" : ",").append(line);
-    return {};
-  };
-  TENET_TRY(lines(take).and_then(flush));
-  return total;
+  Result<ImportOutcome> outcome = lines(take).and_then([&] { return batches.finish(); });
+  may_have_changed_ |= changes && batches.has_sent();
+  return outcome;
 }
 
 Result<bool> TransferSession::is_still_ours() const {

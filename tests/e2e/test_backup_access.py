@@ -1,0 +1,116 @@
+"""Export, import and migrate where registries have sign-in and TLS."""
+
+import pytest
+from e2e.api import Api, Error, accepted, compact
+from e2e.console import printed, refused
+from e2e.transfers import FIXTURE, TRANSFER, answers, fill, items_of, result_of, tenet, write_export
+
+
+def rule(user, name, operation, **more):
+    named = {"principal": f"User:{user}", "resourceType": "topic", "name": name}
+    return named | {"pattern": "prefix", "operation": operation} | more
+
+
+def administration(user, **more):
+    return rule(user, "kafka-cluster", "Alter", resourceType="cluster", pattern="literal", **more)
+
+
+def add_user(server, name, *rules):
+    """Returns the password."""
+    with Api(server.admin_url, ca=server.ca) as admin:
+        user = accepted(admin.post("/tenet/v1/users", {"name": name, "registryOnly": True}))
+        accepted(admin.post("/tenet/v1/acls", {"rules": list(rules), "registryOnly": True}))
+    return user["password"]
+
+
+@pytest.fixture
+def secured(start_secured):
+    server = start_secured()
+    with Api(server.admin_url) as admin:
+        fill(admin)
+    return server
+
+
+def test_users_and_rules_come_back_and_the_administrator_stays(secured, start_secured, tmp_path):
+    password = add_user(secured, "app", rule("app", "__schema_zone", "Read"))
+    assert result_of(secured.admin_url, "export", tmp_path / "e")["users"] == 2
+    assert password not in (tmp_path / "e").read_text()
+    target = start_secured()
+    result = result_of(target.admin_url, "import", tmp_path / "e")
+    assert result["kept"] == ["user 'admin' exists in the target"]
+    target.restart()
+    with Api(target.admin_url) as admin, Api(target.url_for("app", password)) as app:
+        assert len(admin.get("/subjects")) == 8
+        assert app.get("/subjects") == ["zone"]
+    with Api(target.url_for("admin", secured.admin_password)) as earlier_admin:
+        assert earlier_admin.get("/subjects") == Error(40101)
+
+
+def test_the_first_format_still_gives_its_users(start_secured):
+    target = start_secured()
+    result_of(target.admin_url, "import", FIXTURE)
+    with Api(target.admin_url) as admin:
+        user = admin.get("/tenet/v1/users/app")
+    assert [(it["name"], it["operation"]) for it in user["rules"]] == [("__schema_zone", "Read")]
+
+
+def test_an_imported_rule_cannot_lock_out_whoever_imports(start_secured, tmp_path):
+    server = start_secured()
+    url = server.url_for("ops", add_user(server, "ops", administration("ops")))
+    rules = [administration("*", permission="deny"), rule("ops", "x", "Read", permission="deny")]
+    items = [{"kind": "rule", "name": compact(it), "value": True} for it in rules]
+    [kept] = result_of(url, "import", write_export(tmp_path / "e", items))["kept"]
+    assert "lock you out" in kept
+    with Api(url) as ops:
+        assert len(ops.get("/tenet/v1/acls?principal=User:ops")["rules"]) == 2
+
+
+def test_a_reader_of_everything_exports_all_but_users(secured, tmp_path):
+    url = secured.url_for("job", add_user(secured, "job", rule("job", "__schema_", "Read")))
+    result = tenet(url, "export", tmp_path / "e")
+    printed(result)
+    assert "Users and rules are left out" in result.stderr
+    items = items_of((tmp_path / "e").read_text())
+    assert sum(it["kind"] == "version" for it in items) == 11
+    assert not {"user", "rule", "permission"} & {it.get("action", it["kind"]) for it in items}
+    refused(tenet(url, "import", tmp_path / "e"), "denied")
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        [rule("job", "__schema_items", "Read")],
+        [rule("job", "__schema_", "Read"), rule("job", "__schema_zo", "Read", permission="deny")],
+    ],
+)
+def test_an_export_is_never_partial(secured, tmp_path, rules):
+    result = tenet(secured.url_for("job", add_user(secured, "job", *rules)), "export", "-")
+    refused(result, "denied an export")
+    assert "zone" not in result.stdout + result.stderr
+
+
+def test_users_can_be_made_during_a_migration(start_secured):
+    server = start_secured()
+    with Api(server.admin_url) as admin:
+        accepted(admin.put(TRANSFER, {"kind": "migration", "source": "old", "run": "r"}))
+    with Api(server.url_for("app", add_user(server, "app", rule("app", "__", "All")))) as app:
+        assert app.try_register("s", '"int"') == Error(42205)
+
+
+def test_the_source_has_its_own_credentials_and_authority(start_secured):
+    source, target = start_secured(tls=True), start_secured(tls=True)
+    with Api(source.admin_url, ca=source.ca) as admin:
+        fill(admin)
+    password = add_user(source, "reader", rule("reader", "__schema_", "Read"))
+
+    def migrate(url, *more):
+        return tenet(target.admin_url, "migrate", "--ca-cert", target.ca, "--from", url, *more)
+
+    trusted = ("--from-ca-cert", source.ca)
+    refused(migrate(source.url_for("reader", password)), "certificate")
+    refused(migrate(source.url, *trusted), "Cannot read", "Nothing was changed")
+    result = migrate(source.url_for("reader", password), *trusted)
+    assert "Differences:  none" in printed(result)
+    with Api(source.admin_url, ca=source.ca) as old, Api(target.admin_url, ca=target.ca) as new:
+        assert answers(new) == answers(old)
+        assert password not in new.request("GET", "/tenet/v1/export").text + result.stderr
