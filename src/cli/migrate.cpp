@@ -52,13 +52,12 @@ class MigrateCommand {
     TENET_ASSIGN(const bool agrees, compare());
     if (!agrees) return fail(Code::invalid_data, "The target does not answer as the source does");
     TENET_TRY(session_.complete());
-    const auto mode = migration_.copied().entries.find({"mode", ""});
-    if (mode != migration_.copied().entries.end() &&
-        mode->second != api::to_json(api::Mode::read_write)) {
+    const api::Mode mode = migration_.copied().mode_of({}).value_or(api::Mode::read_write);
+    if (mode != api::Mode::read_write) {
       warn(
           fmt::format("The source's mode, {}, was copied too. `tenet mode set READWRITE` opens the "
                       "target to new schemas",
-                      mode->second));
+                      api::name_of(mode)));
     }
     return {};
   }

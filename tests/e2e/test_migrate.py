@@ -106,6 +106,8 @@ def test_a_registry_with_few_routes_and_its_own_spelling(source, front, fresh_se
     source.remove("items", 1)
     plain = record("Plain", field("a"))
     source.register("plain", plain)
+    load = {"type": "object", "properties": {"z": {}, "a": {}}}
+    source.register("loads", load, schemaType="JSON")
 
     def respell(value):
         if isinstance(value, list):
@@ -126,11 +128,12 @@ def test_a_registry_with_few_routes_and_its_own_spelling(source, front, fresh_se
 
     front.behaviour = behaviour
     result = migrate(fresh_server, front)
-    assert (result["added"], result["reformatted"], result["differences"]) == (5, 1, [])
+    assert (result["added"], result["reformatted"], result["differences"]) == (6, 1, [])
     assert fresh.version("zone", 1)["schema"] == json.dumps(ADDRESS, sort_keys=True)
     assert (fresh.versions("items"), fresh.get("/mode/zone")) == ([2], Error(40409))
     assert [fresh.lookup(*it)["id"] for it in [("zone", ADDRESS), ("plain", plain)]] == [1, 5]
     assert fresh.lookup("account", USER, references=[reference("Addr", "zone")])["id"] == 2
+    assert fresh.register("loads", load, schemaType="JSON")["id"] == 6
 
 
 def test_a_source_with_no_bulk_listing(source, front, fresh_server, fresh):

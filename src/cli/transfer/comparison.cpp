@@ -33,6 +33,15 @@ std::string describe_entry(const Inventory::EntryKey& key) {
                             : fmt::format("{} of '{}'", key.first, key.second);
 }
 
+// Tenet answers with the level in force where a config sets none.
+bool differs_only_by_inheriting(const Inventory& expected, const Inventory& found,
+                                std::string_view name) {
+  const registry::SubjectName scope(name);
+  std::optional<api::Config> answered = found.config_of(scope);
+  if (answered) answered->level.reset();
+  return answered == expected.config_of(scope);
+}
+
 class Comparer {
  public:
   Comparer(const Registry& source, const Registry& target) : source_(source), target_(target) {}
@@ -140,6 +149,8 @@ class Comparer {
     for (const auto& [key, json] : expected.entries) {
       const auto held = found.entries.find(key);
       if (held != found.entries.end() && held->second == json) continue;
+      if (key.first == "config" && differs_only_by_inheriting(expected, found, key.second))
+        continue;
       const auto [left, right] =
           around_difference(json, held != found.entries.end() ? held->second : missing);
       note(describe_entry(key), left, right, true);

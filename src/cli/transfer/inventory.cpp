@@ -4,8 +4,10 @@
 
 #include "api/association.h"
 #include "cli/progress.h"
+#include "cli/transfer/karapace.h"
 #include "cli/transfer/parallel.h"
 #include "cli/transfer/session.h"
+#include "json/parse.h"
 
 namespace tenet::cli {
 namespace {
@@ -39,7 +41,7 @@ class InventoryReader {
     const std::vector<SubjectName> scopes(found_.scopes.begin(), found_.scopes.end());
     TENET_TRY(in_parallel("Reading subjects", scopes.size(),
                           [&](size_t i) { return read_scope(scopes[i]); }));
-    drop_echoed_modes();
+    adapt_if_karapace(found_);
     drop_clashing_versions();
     TENET_TRY(read_highest_ids());
     TENET_TRY(read_associations());
@@ -147,7 +149,6 @@ class InventoryReader {
       const std::lock_guard lock(mutex_);
       found_.put(entry_of(registry::PutConfig{scope, config}));
       found_.put(entry_of(registry::PutMode{scope, mode}));
-      if (mode) modes_.emplace(scope, *mode);
     }
     // Asked for an alias's versions, a registry gives those of the subject that it stands for.
     if (scope.is_context() || (config && !config->alias.value_or("").empty())) return {};
@@ -194,21 +195,6 @@ class InventoryReader {
       return registry_.read<int32_t>(item).map([&](int32_t number) { numbers.insert(number); });
     }));
     return numbers;
-  }
-
-  // Karapace has no modes of subjects, and answers for each with the registry's. Copied, those
-  // would shield every subject from a later change of that one.
-  void drop_echoed_modes() {
-    const auto top = modes_.find(SubjectName());
-    if (top == modes_.end() || found_.versions.empty() || found_.versions.begin()->second.guid)
-      return;
-    for (const auto& [name, version] : found_.versions) {
-      const auto own = modes_.find(name.subject);
-      if (own == modes_.end() || own->second != top->second) return;
-    }
-    for (const auto& [scope, mode] : modes_) {
-      if (!scope.is_context()) found_.put(entry_of(registry::PutMode{scope}));
-    }
   }
 
   void drop_clashing_versions() {
@@ -261,8 +247,14 @@ class InventoryReader {
   std::mutex mutex_;  // For the members below, while subjects are read.
   Inventory found_;
   std::set<SubjectName> lacks_deleted_flag_;
-  std::map<SubjectName, api::Mode> modes_;
 };
+
+template <class T>
+std::optional<T> value_in(const Inventory& inventory, const registry::Entry& named) {
+  const auto found = inventory.entries.find({named.kind, named.name});
+  if (found == inventory.entries.end()) return std::nullopt;
+  return json::parse(found->second).and_then(api::read_as<T>).value();
+}
 
 }  // namespace
 
@@ -273,6 +265,14 @@ void Inventory::put(registry::Entry entry) {
   } else {
     entries.erase(key);
   }
+}
+
+std::optional<api::Config> Inventory::config_of(const SubjectName& scope) const {
+  return value_in<api::Config>(*this, entry_of(registry::PutConfig{scope}));
+}
+
+std::optional<api::Mode> Inventory::mode_of(const SubjectName& scope) const {
+  return value_in<api::Mode>(*this, entry_of(registry::PutMode{scope}));
 }
 
 bool is_top_level(std::string_view scope) {

@@ -23,6 +23,9 @@ struct Inventory {
   std::vector<std::string> faults;
 
   void put(registry::Entry entry);
+  // Each is absent if the registry gave none.
+  [[nodiscard]] std::optional<api::Config> config_of(const registry::SubjectName& scope) const;
+  [[nodiscard]] std::optional<api::Mode> mode_of(const registry::SubjectName& scope) const;
 };
 
 // A registry has a config and a mode for these scopes whether they are set or not.
