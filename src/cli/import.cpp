@@ -136,8 +136,7 @@ Status print_summary(const ExportSummary& summary, const std::optional<ImportOut
          {"Versions", outcome
                           ? fmt::format("{}, of which {} were added", versions, outcome->versions)
                           : fmt::format("{}; the file is whole", versions)},
-         {"Next ID",
-          outcome ? fmt::format("{} (a gap of {})", describe_next_ids(*outcome), id_gap) : ""}}));
+         {"Next ID", outcome ? describe_next_ids(*outcome, id_gap) : ""}}));
   }
   std::string text;
   json::Writer out(text);

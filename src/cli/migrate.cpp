@@ -55,7 +55,7 @@ class MigrateCommand {
     const api::Mode mode = migration_.copied().mode_of({}).value_or(api::Mode::read_write);
     if (mode != api::Mode::read_write) {
       warn(
-          fmt::format("The source's mode, {}, was copied too. `tenet mode set READWRITE` opens the "
+          fmt::format("The source's mode, {}, was copied too. `tenet mode READWRITE` opens the "
                       "target to new schemas",
                       api::name_of(mode)));
     }
@@ -132,8 +132,7 @@ class MigrateCommand {
         {{"Versions", fmt::format("{} in the source, {} added", migration_.copied().versions.size(),
                                   migration_.outcome().versions)},
          {"Reformatted", found.reformatted > 0 ? std::to_string(found.reformatted) : ""},
-         {"Next ID", fmt::format("{} (a gap of {})", describe_next_ids(migration_.outcome()),
-                                 options_.id_gap)},
+         {"Next ID", describe_next_ids(migration_.outcome(), options_.id_gap)},
          {"Differences",
           found.differences.empty() ? "none" : std::to_string(found.differences.size())}});
     Table table({"what", "source", "target"});

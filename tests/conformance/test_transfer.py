@@ -3,7 +3,7 @@
 import pytest
 from e2e.api import Api
 from e2e.console import printed
-from e2e.transfers import answers, front_of, like_confluent, result_of, tenet
+from e2e.transfers import answers, front_of, like_confluent, result_of, run_at
 from test_cases import real_schema_fault, register_real_schemas
 
 from tools.registry import Server
@@ -29,7 +29,7 @@ def assert_unchanged(source, target):
 
 
 def test_real_schemas_through_export_and_import(source, fresh_server, tmp_path):
-    printed(tenet(source, "export", tmp_path / "backup"))
+    printed(run_at(source, "export", tmp_path / "backup"))
     assert result_of(fresh_server, "import", tmp_path / "backup")["added"] == COUNT
     assert_unchanged(source, fresh_server)
 

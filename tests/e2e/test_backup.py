@@ -28,8 +28,8 @@ from e2e.transfers import (
     numbered_versions,
     refusal,
     result_of,
+    run_at,
     started,
-    tenet,
     version_item,
     write_export,
 )
@@ -63,7 +63,7 @@ def original(tmp_path_factory):
 @pytest.fixture
 def backup(original, tmp_path):
     path = tmp_path / "my backüp.jsonl"
-    printed(tenet(original, "export", path))
+    printed(run_at(original, "export", path))
     return path
 
 
@@ -83,7 +83,7 @@ def test_everything_comes_back_and_survives_a_restart(original, backup, fresh_se
 
 
 def test_a_restore_leaves_a_gap_in_every_context(backup, fresh_server, fresh):
-    output = "\n".join(printed(tenet(fresh_server, "import", backup)))
+    output = "\n".join(printed(run_at(fresh_server, "import", backup)))
     assert f"10010; 10003 in .eu (a gap of {GAP})" in output
     ids = [fresh.register(name, '"null"')["id"] for name in ("new", ":.eu:new", ":.later:new")]
     assert ids == [9 + GAP + 1, 2 + GAP + 1, GAP + 1]
@@ -112,7 +112,7 @@ def test_a_second_import_changes_nothing(backup, fresh_server, fresh):
 
 def test_an_import_undoes_a_permanent_deletion(fresh_server, fresh, tmp_path):
     stored = fresh.register("orders", revision(1))
-    printed(tenet(fresh_server, "export", tmp_path / "e"))
+    printed(run_at(fresh_server, "export", tmp_path / "e"))
     fresh.purge("orders")
     result_of(fresh_server, "import", tmp_path / "e")
     assert fresh.get(f"/schemas/ids/{stored['id']}")["schema"] == stored["schema"]
@@ -164,7 +164,7 @@ def test_other_content_stops_an_import_before_any_change(
 ):
     prepare(fresh)
     before = exported(fresh)
-    refused(tenet(fresh_server, "import", backup), words, "Nothing was changed")
+    refused(run_at(fresh_server, "import", backup), words, "Nothing was changed")
     assert exported(fresh) == before
     fresh.register("still-open", '"boolean"')
 
@@ -189,7 +189,7 @@ def test_any_cut_or_changed_byte_is_found_before_any_change(backup, fresh_server
         damaged += [whole[:at], whole[:at] + flipped + whole[at + 1 :]]
     for data in damaged:
         backup.write_bytes(data)
-        refused(tenet(fresh_server, "import", backup), backup.name)
+        refused(run_at(fresh_server, "import", backup), backup.name)
     assert (exported(fresh), fresh.get(TRANSFER)) == (before, {})
 
 
@@ -201,8 +201,8 @@ def test_a_later_format_is_refused_by_name(tmp_path):
 def test_a_file_saved_on_windows_and_a_pipe_both_work(original, backup, fresh_server):
     backup.write_bytes(b"\xef\xbb\xbf" + backup.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
     assert "11; the file is whole" in "".join(printed(run("import", backup, "--verify")))
-    lines = tenet(original, "export", "-").stdout.split("\n")
-    assert "11 were added" in "".join(printed(tenet(fresh_server, "import", "-", lines=lines)))
+    lines = run_at(original, "export", "-").stdout.split("\n")
+    assert "11 were added" in "".join(printed(run_at(fresh_server, "import", "-", lines=lines)))
 
 
 def test_a_backup_is_private_and_replaces_only_a_backup(original, backup):
@@ -214,9 +214,9 @@ def test_a_backup_is_private_and_replaces_only_a_backup(original, backup):
     assert stat.S_IMODE(backup.stat().st_mode) == 0o600
     other = backup.with_name("notes.txt")
     other.write_text("mine")
-    refused(tenet(original, "export", other), "is not an export")
-    refused(tenet(original, "export", backup.parent), "a folder")
-    refused(tenet(original, "export", backup.parent / "absent" / "e"), "No such file")
+    refused(run_at(original, "export", other), "is not an export")
+    refused(run_at(original, "export", backup.parent), "a folder")
+    refused(run_at(original, "export", backup.parent / "absent" / "e"), "No such file")
     assert other.read_text() == "mine"
 
 
@@ -226,14 +226,14 @@ def test_a_failed_export_leaves_the_earlier_one(original, backup):
     def small_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 
-    refused(tenet(original, "export", backup, preexec_fn=small_files), "Cannot write")
+    refused(run_at(original, "export", backup, preexec_fn=small_files), "Cannot write")
     for behaviour, words in [
         (lambda path, query, forward: (200, forward()[1][:3000]), "cut short"),
         (lambda path, query, forward: (200, forward()[1].replace("zone", "zona")), "checksum"),
         (lambda *_: refusal(40301), "from the front"),
     ]:
         with front_of(original, behaviour) as front:
-            refused(tenet(front, "export", backup), words)
+            refused(run_at(front, "export", backup), words)
     assert (backup.read_bytes(), os.listdir(backup.parent)) == (earlier, [backup.name])
 
 
@@ -273,7 +273,7 @@ def test_backups_under_load_agree_with_their_audit_trail(fresh_server, tmp_path)
     with ThreadPoolExecutor() as pool:
         writers = [pool.submit(write, name) for name in "ab"]
         try:
-            backups = [items_of(tenet(fresh_server, "export", "-").stdout) for _ in range(8)]
+            backups = [items_of(run_at(fresh_server, "export", "-").stdout) for _ in range(8)]
         finally:
             done.set()
     assert [writer.result() for writer in writers] == [None, None]
@@ -323,8 +323,8 @@ def test_a_killed_import_holds_off_writes_and_resumes(start_server, tmp_path):
         ):
             assert refused_write == Error(42205)
             assert "import is unfinished" in refused_write.message
-        refused(tenet(server, "export", tmp_path / "half"), "unfinished")
-        refused(tenet(server, "import", write_export(tmp_path / "other", [])), "other data")
+        refused(run_at(server, "export", tmp_path / "half"), "unfinished")
+        refused(run_at(server, "import", write_export(tmp_path / "other", [])), "other data")
 
         result_of(server, "import", path)
         assert len(api.dump()[1]) == 200
@@ -338,7 +338,7 @@ def test_a_killed_import_can_be_given_up_without_reissuing_ids(start_server, tmp
     ids = {"kind": "ids", "context": "", "highest": 200}
     path = write_export(tmp_path / "e", [ids, *numbered_versions(200)])
     with half_imported(server, path) as api:
-        assert "given up" in tenet(server, "import", "--release").stderr
+        assert "given up" in run_at(server, "import", "--release").stderr
         assert api.register("new", '"int"')["id"] == 200 + GAP + 1
 
 
@@ -346,11 +346,11 @@ def test_a_schema_too_long_for_the_target_is_found_first(start_server, tmp_path)
     server = start_server("--max-request-bytes", "8000")
     items = [*numbered_versions(1), version_item("big", 1, 2, revision(1) | {"doc": "x" * 9000})]
     path = write_export(tmp_path / "e", items)
-    refused(tenet(server, "import", path), "max-request-bytes", "Nothing was changed")
+    refused(run_at(server, "import", path), "max-request-bytes", "Nothing was changed")
 
 
 def test_users_are_not_imported_into_an_open_registry(fresh_server, fresh):
-    refused(tenet(fresh_server, "import", FIXTURE), "--auth", "Nothing was changed")
+    refused(run_at(fresh_server, "import", FIXTURE), "--auth", "Nothing was changed")
     assert fresh.get("/subjects") == []
 
 

@@ -3,7 +3,16 @@
 import pytest
 from e2e.api import Api, Error, accepted, compact
 from e2e.console import printed, refused
-from e2e.transfers import FIXTURE, TRANSFER, answers, fill, items_of, result_of, tenet, write_export
+from e2e.transfers import (
+    FIXTURE,
+    TRANSFER,
+    answers,
+    fill,
+    items_of,
+    result_of,
+    run_at,
+    write_export,
+)
 
 
 def rule(user, name, operation, **more):
@@ -49,9 +58,8 @@ def test_users_and_rules_come_back_and_the_administrator_stays(secured, start_se
 def test_the_first_format_still_gives_its_users(start_secured):
     target = start_secured()
     result_of(target.admin_url, "import", FIXTURE)
-    with Api(target.admin_url) as admin:
-        user = admin.get("/tenet/v1/users/app")
-    assert [(it["name"], it["operation"]) for it in user["rules"]] == [("__schema_zone", "Read")]
+    with Api(target.url_for("app", "fixture-password")) as app:
+        assert app.get("/subjects") == ["zone"]
 
 
 def test_an_imported_rule_cannot_lock_out_whoever_imports(start_secured, tmp_path):
@@ -67,13 +75,13 @@ def test_an_imported_rule_cannot_lock_out_whoever_imports(start_secured, tmp_pat
 
 def test_a_reader_of_everything_exports_all_but_users(secured, tmp_path):
     url = secured.url_for("job", add_user(secured, "job", rule("job", "__schema_", "Read")))
-    result = tenet(url, "export", tmp_path / "e")
+    result = run_at(url, "export", tmp_path / "e")
     printed(result)
     assert "Users and rules are left out" in result.stderr
     items = items_of((tmp_path / "e").read_text())
     assert sum(it["kind"] == "version" for it in items) == 11
     assert not {"user", "rule", "permission"} & {it.get("action", it["kind"]) for it in items}
-    refused(tenet(url, "import", tmp_path / "e"), "denied")
+    refused(run_at(url, "import", tmp_path / "e"), "denied")
 
 
 @pytest.mark.parametrize(
@@ -84,7 +92,7 @@ def test_a_reader_of_everything_exports_all_but_users(secured, tmp_path):
     ],
 )
 def test_an_export_is_never_partial(secured, tmp_path, rules):
-    result = tenet(secured.url_for("job", add_user(secured, "job", *rules)), "export", "-")
+    result = run_at(secured.url_for("job", add_user(secured, "job", *rules)), "export", "-")
     refused(result, "denied an export")
     assert "zone" not in result.stdout + result.stderr
 
@@ -104,7 +112,7 @@ def test_the_source_has_its_own_credentials_and_authority(start_secured):
     password = add_user(source, "reader", rule("reader", "__schema_", "Read"))
 
     def migrate(url, *more):
-        return tenet(target.admin_url, "migrate", "--ca-cert", target.ca, "--from", url, *more)
+        return run_at(target.admin_url, "migrate", "--ca-cert", target.ca, "--from", url, *more)
 
     trusted = ("--from-ca-cert", source.ca)
     refused(migrate(source.url_for("reader", password)), "certificate")

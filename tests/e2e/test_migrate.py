@@ -6,6 +6,7 @@ import signal
 from contextlib import contextmanager
 
 import pytest
+from e2e.access import eventually
 from e2e.api import Api, Error, accepted, compact, reference
 from e2e.console import printed, refused
 from e2e.schemas import ADDRESS, USER, field, record, revision
@@ -18,9 +19,8 @@ from e2e.transfers import (
     numbered_versions,
     refusal,
     result_of,
+    run_at,
     started,
-    tenet,
-    until,
     write_export,
 )
 
@@ -54,7 +54,7 @@ def migrate(target, front, *more):
 
 
 def try_migrate(target, front, *more):
-    return tenet(target, "migrate", "--from", front.url, *more)
+    return run_at(target, "migrate", "--from", front.url, *more)
 
 
 @contextmanager
@@ -220,7 +220,7 @@ def test_following_and_cutting_over(source, front, fresh_server, fresh):
         accepted(source.delete("/config/items"))
         accepted(source.delete("/mode/zone"))
         accepted(source.delete("/associations/resources/1"))
-        until(lambda: answers(fresh) == answers(source))
+        eventually(lambda: answers(fresh) == answers(source))
 
         assert migrate(fresh_server, front)["differences"] == []
         assert process.wait(PATIENCE_SECONDS) == 0
@@ -252,7 +252,7 @@ def test_a_follower_outlasts_an_outage_but_not_a_wiped_source(source, front, fre
         assert "trying again" in process.stderr.readline()
         source.register("late", '"null"')
         front.behaviour = like_confluent()
-        until(lambda: fresh.versions("late") == [1])
+        eventually(lambda: fresh.versions("late") == [1])
         before = fresh.dump()
         listings = ("/schemas", "/subjects")
         wiped = []
@@ -282,7 +282,7 @@ def test_a_version_that_a_listing_skips_is_not_deleted(source, front, fresh_serv
             )
         )
         source.register("late", '"null"')
-        until(lambda: fresh.versions("late") == [1])
+        eventually(lambda: fresh.versions("late") == [1])
         assert fresh.versions("kept") == [1]
 
 
@@ -310,7 +310,7 @@ def test_a_follower_keeps_up_with_any_history(source, front, fresh_server, fresh
             else:
                 source.delete(f"/config/{subject}")
             if step % 20 == 19:
-                until(lambda: fresh.dump()[1] == source.dump()[1])
+                eventually(lambda: fresh.dump()[1] == source.dump()[1])
         assert migrate(fresh_server, front)["differences"] == []
 
 

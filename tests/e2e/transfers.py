@@ -3,19 +3,17 @@ see all that it answers, and a front that behaves as other registries do."""
 
 import hashlib
 import json
-import subprocess
 import threading
-import time
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from e2e.api import accepted, compact, escape, reference
-from e2e.console import printed, run
+from e2e.commands import Tenet
 from e2e.schemas import ADDRESS, RULE, USER, proto, revision
 
-from tools.registry import PATIENCE_SECONDS, Client, environment, program
+from tools.registry import Client
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "export-1.jsonl"
 TRANSFER = "/tenet/v1/transfer"
@@ -66,32 +64,26 @@ def answers(api):
     return {"contexts": contexts, "versions": versions} | {path: api.get(path) for path in paths}
 
 
-def tenet(server, *arguments, **options):
+def _program_for(server):
     """`server` is a Server, a front or a URL."""
-    return run(*arguments, "--url", getattr(server, "url", server), **options)
+    return Tenet(getattr(server, "url", server))
+
+
+def run_at(server, *arguments, **options):
+    return _program_for(server)(*arguments, **options)
 
 
 def result_of(server, *arguments):
-    [line] = printed(tenet(server, *arguments, "--output", "json"))
-    return json.loads(line)
+    return _program_for(server).json(*arguments)
 
 
 @contextmanager
 def started(server, *arguments):
-    command = [program().resolve(), *arguments, "--url", server.url]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, env=environment(), text=True, **pipes) as process:
+    with _program_for(server).start(*arguments, text=True) as process:
         try:
             yield process
         finally:
             process.kill()
-
-
-def until(condition):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not condition():
-        assert time.monotonic() < deadline, "the condition never held"
-        time.sleep(0.03)
 
 
 def items_of(text):

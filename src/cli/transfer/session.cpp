@@ -129,17 +129,17 @@ Status require_uninterrupted() {
   return {};
 }
 
-std::string describe_next_ids(const ImportOutcome& outcome) {
+std::string describe_next_ids(const ImportOutcome& outcome, int32_t gap) {
   constexpr size_t most = 5;
   std::string text;
   size_t count = 0;
   for (const auto& [context, id] : outcome.next_ids) {
-    if (context == registry::SubjectName::global().context_label()) continue;
-    if (++count > most) return text + "; ...";
+    if (context == registry::SubjectName::global().context_label() || ++count > most) continue;
     text +=
         fmt::format("{}{}{}", count == 1 ? "" : "; ", id, context == "." ? "" : " in " + context);
   }
-  return text;
+  return text.empty() ? text
+                      : fmt::format("{}{} (a gap of {})", text, count > most ? "; ..." : "", gap);
 }
 
 }  // namespace tenet::cli

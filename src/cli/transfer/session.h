@@ -72,7 +72,7 @@ Status release_transfer(const Registry& target);
 // Fails once the program has been interrupted.
 Status require_uninterrupted();
 
-// "10001", or with several contexts "10001; 10004 in .eu".
-std::string describe_next_ids(const registry::ImportOutcome& outcome);
+// "10001; 10004 in .eu (a gap of 10000)"
+std::string describe_next_ids(const registry::ImportOutcome& outcome, int32_t gap);
 
 }  // namespace tenet::cli
