@@ -1,10 +1,10 @@
 """Other projects' schemas come through migrate, and through export and import, unchanged."""
 
 import pytest
+from conformance.test_cases import real_schema_fault, register_real_schemas
 from e2e.api import Api
 from e2e.console import printed
 from e2e.transfers import answers, front_of, like_confluent, result_of, run_at
-from test_cases import real_schema_fault, register_real_schemas
 
 from tools.registry import Server
 

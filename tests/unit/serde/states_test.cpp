@@ -36,20 +36,19 @@ class States : public WithRegistry {
 
 TEST_F(States, EveryWayToASchemaSharesOneWarning) {
   const RegisteredSchema stored = must(client().register_schema("t-value", own_schema()));
-  annotate(R"({"state":"deprecated","message":"use 2\u202f(100%)"
-})");
+  annotate(R"({"state":"deprecated","message":"use 2, 100% sûr"})");
   std::vector<std::string> warnings;
-set_warning_handler([&](std::string_view message) { warnings.emplace_back(message); });
+  set_warning_handler([&](std::string_view message) { warnings.emplace_back(message); });
 
-must(client().schema_text("t-value", 1));
-const std::vector<std::string> expected = {
-    "Version 1 of subject 't-value' is deprecated: use 2\u202f(100%)"};
-EXPECT_EQ(warnings, expected);
-must(client().schema_by_id(*stored.id));
-must(client().schema_by_guid(*stored.guid));
-must(client().look_up("t-value", own_schema()));
-must(receive(setup(), must(send(setup(), own_schema(), "{}"))));
-EXPECT_EQ(warnings, expected);
+  must(client().schema_text("t-value", 1));
+  const std::vector<std::string> expected = {
+      "Version 1 of subject 't-value' is deprecated: use 2, 100% sûr"};
+  EXPECT_EQ(warnings, expected);
+  must(client().schema_by_id(*stored.id));
+  must(client().schema_by_guid(*stored.guid));
+  must(client().look_up("t-value", own_schema()));
+  must(receive(setup(), must(send(setup(), own_schema(), "{}"))));
+  EXPECT_EQ(warnings, expected);
 }
 
 TEST_F(States, WarningsGoToStandardErrorByDefault) {
