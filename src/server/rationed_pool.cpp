@@ -2,6 +2,8 @@
 
 #include <ctime>
 
+#include <unistd.h>
+
 namespace tenet::server {
 namespace {
 
@@ -11,7 +13,7 @@ using namespace std::chrono_literals;
 constexpr int repayment = 32;
 // Lets a quiet registry spend half a second of work at once.
 constexpr auto most_debt = 500ms * repayment;
-constexpr int most_waiting = 32;
+constexpr int most_waiting = 16;
 constexpr auto longest_wait = 1s;
 
 std::chrono::nanoseconds thread_processor_time() {
@@ -22,6 +24,11 @@ std::chrono::nanoseconds thread_processor_time() {
 
 }  // namespace
 
+RationedPool::RationedPool(const char* name) : thread_(name, Urgency::background, 1) {
+  // Below the checkers too, since registrations wait for those. It is only a hint.
+  thread_.run([] { std::ignore = nice(5); });
+}
+
 bool RationedPool::try_run(Task task) {
   const Clock::time_point queued = Clock::now();
   if (!has_ration(queued) || waiting_ >= most_waiting) return false;
@@ -30,7 +37,8 @@ bool RationedPool::try_run(Task task) {
     const Clock::time_point now = Clock::now();
     const std::chrono::nanoseconds before = thread_processor_time();
     task(has_ration(now) && now - queued < longest_wait);
-    charge(thread_processor_time() - before);
+    // On a busy machine a task spends most of its time waiting for a core, so the ration shrinks.
+    charge(std::max(thread_processor_time() - before, (Clock::now() - now) / 8));
     --waiting_;
   });
   return true;
@@ -41,8 +49,8 @@ bool RationedPool::has_ration(Clock::time_point now) const {
 }
 
 // Only the pool's thread calls this.
-void RationedPool::charge(std::chrono::nanoseconds processor_time) {
-  repaid_at_ = std::max(repaid_at_.load(), Clock::now()) + processor_time * repayment;
+void RationedPool::charge(std::chrono::nanoseconds work) {
+  repaid_at_ = std::max(repaid_at_.load(), Clock::now()) + work * repayment;
 }
 
 }  // namespace tenet::server

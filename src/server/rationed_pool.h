@@ -15,7 +15,7 @@ class RationedPool {
   // queued. It should then only give its reply.
   using Task = std::function<void(bool in_time)>;
 
-  explicit RationedPool(const char* name) : thread_(name, Urgency::background, 1) {}
+  explicit RationedPool(const char* name);
 
   // False if the task is turned away, and so never runs.
   [[nodiscard]] bool try_run(Task task);
@@ -25,7 +25,7 @@ class RationedPool {
   using Clock = std::chrono::steady_clock;
 
   [[nodiscard]] bool has_ration(Clock::time_point now) const;
-  void charge(std::chrono::nanoseconds processor_time);
+  void charge(std::chrono::nanoseconds work);
 
   std::atomic<int> waiting_ = 0;
   std::atomic<Clock::time_point> repaid_at_ = Clock::time_point();  // For all the work so far.
