@@ -1,5 +1,7 @@
 #include "server/signin/password_checker.h"
 
+#include <ctime>
+
 #include "auth/password.h"
 
 namespace tenet::server {
@@ -11,6 +13,16 @@ constexpr size_t most_attempts = 1024;
 constexpr size_t most_waiting = 16'384;
 
 Failure busy() { return fail(Code::too_many_requests, "Too many sign-ins are waiting; try again"); }
+
+constexpr std::chrono::nanoseconds longest_rest = std::chrono::milliseconds(300);
+
+// A clock that runs only while this thread does not.
+std::chrono::nanoseconds time_off_core() {
+  timespec used{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  return std::chrono::steady_clock::now().time_since_epoch() - std::chrono::seconds(used.tv_sec) -
+         std::chrono::nanoseconds(used.tv_nsec);
+}
 
 std::shared_ptr<const api::User> user_in(const store::Published& states, const std::string& name) {
   const store::Snapshot state = states.current();
@@ -67,11 +79,15 @@ void PasswordChecker::check_next() {
   const auth::Tag tag = queue_.take_next();
   const Login login = attempts_.at(tag).login;
   lock.unlock();
+  const auto off_core_before = time_off_core();
   const Status verdict = verdict_on(tag, login);
+  const auto kept_waiting = time_off_core() - off_core_before;
   lock.lock();
   const std::vector<Checked> waiting = release(tag);
   lock.unlock();
   for (const Checked& each : waiting) each(verdict);
+  // Low priority still gets a tenth of a busy core. This halves that for wrong passwords alone.
+  if (!verdict) std::this_thread::sleep_for(std::min(kept_waiting, longest_rest));
 }
 
 Status PasswordChecker::verdict_on(const auth::Tag& tag, const Login& login) {
