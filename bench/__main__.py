@@ -10,6 +10,7 @@ from pathlib import Path
 from bench.options import Options, parse_options
 from bench.report import FAILURES, Report
 from bench.scenarios import (
+    access,
     avro,
     backup,
     checks,
@@ -28,6 +29,7 @@ SCENARIOS: dict[str, Callable[[Options, Report], None]] = {
     "reads": reads.run,
     "lookups": lookups.run,
     "writes": writes.run,
+    "access": access.run,
     "startup": startup.run,
     "backup": backup.run,
     "checks": checks.run,

@@ -1,15 +1,16 @@
 -- The one wrk script, for Tenet, baselines and peers alike. See wrk.py for its settings.
--- Each line of the request file is METHOD, path and body, separated by tabs.
+-- Each line of the request file is METHOD, path, body and Authorization, separated by tabs.
 
 local settings = {}
-local headers = { ["Content-Type"] = "application/vnd.schemaregistry.v1+json" }
 local threads = {}
 
 -- Globals, so that done() can read them from the thread.
 built, rejected, distinct_ids, first_rejected = 0, 0, 0, ""
 
-local function format(method, path, body)
-  if body == "" then return wrk.format(method, settings.prefix .. path, {}) end
+local function format(method, path, body, authorization)
+  local headers = { Authorization = authorization ~= "" and authorization or nil }
+  if body == "" then return wrk.format(method, settings.prefix .. path, headers) end
+  headers["Content-Type"] = "application/vnd.schemaregistry.v1+json"
   return wrk.format(method, settings.prefix .. path, headers, body)
 end
 
@@ -79,7 +80,7 @@ function init(arguments)
   end
   local lines = {}
   for line in io.lines(settings.file) do
-    lines[#lines + 1] = { line:match("^([^\t]*)\t([^\t]*)\t(.*)$") }
+    lines[#lines + 1] = { line:match("^([^\t]*)\t([^\t]*)\t(.*)\t([^\t]*)$") }
   end
   request = settings.first and numbered(unpack(lines[1])) or cycle(lines)
   if settings.inspect then response = inspect_replies() end

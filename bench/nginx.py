@@ -13,6 +13,7 @@ from pathlib import Path
 from bench.processes import SERVER_CORE, taskset
 from bench.report import InvalidRound
 from tools.registry import PATIENCE_SECONDS
+from tools.secured_kafka import NEW_KEY
 
 NGINX = "nginx"
 # Without a master process the one worker is the whole server. The header buffer takes a lookup
@@ -31,9 +32,10 @@ http {{
   default_type application/json;
   client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .;
   uwsgi_temp_path .; scgi_temp_path .;
-  server {{ listen 127.0.0.1:{port}; return 200 "{body}"; }}
+  server {{ listen 127.0.0.1:{port}{tls}; return 200 "{body}"; }}
 }}
 """
+TLS = " ssl; ssl_protocols TLSv1.3; ssl_certificate nginx.crt; ssl_certificate_key nginx.key"
 HEADERS = (
     "HTTP/1.1 200 OK\r\nServer: nginx\r\nDate: Thu, 01 Jan 1970 00:00:00 GMT\r\n"
     "Content-Type: application/json\r\nContent-Length: 1000\r\nConnection: keep-alive\r\n\r\n"
@@ -48,7 +50,7 @@ class Nginx:
 
 
 @contextmanager
-def nginx(folder: Path, reply_bytes: float = 0) -> Iterator[Nginx]:
+def nginx(folder: Path, reply_bytes: float = 0, *, tls: bool = False) -> Iterator[Nginx]:
     """Answers every request from memory with `reply_bytes` bytes, headers included."""
     program = shutil.which("nginx", path=f"{os.environ.get('PATH', '')}:/usr/sbin")
     if program is None:
@@ -56,9 +58,12 @@ def nginx(folder: Path, reply_bytes: float = 0) -> Iterator[Nginx]:
     with socket.create_server(("127.0.0.1", 0)) as placeholder:
         port = placeholder.getsockname()[1]
     config = folder / "nginx.conf"
-    config.write_text(
-        CONFIG.format(port=port, body="0" * max(round(reply_bytes) - len(HEADERS), 1))
-    )
+    body = "0" * max(round(reply_bytes) - len(HEADERS), 1)
+    config.write_text(CONFIG.format(port=port, tls=TLS if tls else "", body=body))
+    if tls:
+        files = ["-keyout", str(folder / "nginx.key"), "-out", str(folder / "nginx.crt")]
+        request = ["openssl", "req", "-x509", *NEW_KEY, "-subj", "/CN=nginx", *files]
+        subprocess.run(request, capture_output=True, check=True)
     command = [*taskset(SERVER_CORE), program, "-p", str(folder), "-c", str(config), "-e", "stderr"]
     started = time.perf_counter()
     with subprocess.Popen(command) as process:
@@ -67,7 +72,8 @@ def nginx(folder: Path, reply_bytes: float = 0) -> Iterator[Nginx]:
                 if process.poll() is not None or time.perf_counter() > started + PATIENCE_SECONDS:
                     raise InvalidRound("nginx did not start")
                 time.sleep(0.001)  # nginx announces nothing.
-            yield Nginx(f"http://127.0.0.1:{port}", process.pid, time.perf_counter() - started)
+            url = f"{'https' if tls else 'http'}://127.0.0.1:{port}"
+            yield Nginx(url, process.pid, time.perf_counter() - started)
         finally:
             process.kill()
 

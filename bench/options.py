@@ -15,7 +15,7 @@ PEER_SCENARIOS = ["reads", "lookups", "writes"]
 COUNTS = [
     ("--rounds", 5, "interleaved rounds for each figure"),
     ("--connections", 64, "concurrent clients"),
-    ("--schemas", 10_000, "reads, lookups: distinct schemas"),
+    ("--schemas", 10_000, "reads, lookups, access: distinct schemas, and as many rules"),
     ("--subjects", 1_000, "writes: subjects that take further versions"),
     (
         "--versions",

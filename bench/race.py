@@ -42,19 +42,19 @@ def filled_contenders(options: Options, report: Report) -> Iterator[dict[Registr
 def race(
     workload: Workload, held: Mapping[Registry, Sequence[Known]], options: Options, report: Report
 ) -> dict[str, list[Round]]:
-    runners: dict[str, _Runner] = {}
+    runners: dict[str, Runner] = {}
     for index, (registry, known) in enumerate(held.items()):
         progress(f"{report.title}: {workload.name}, warming up {registry.name}")
         requests = list(map(workload.request, known))
         with report.attempt(f"{workload.name}, warming up {registry.name}"):
             load = Load(registry.url, options.folder / f"requests-{index}", requests, registry.pids)
-            runners[registry.name] = _Runner(load, requests, options, registry.warm_up_seconds)
+            runners[registry.name] = Runner(load, requests, options, registry.warm_up_seconds)
     if TENET not in runners:
         return {}
     ours = runners[TENET]
     with nginx(options.folder, ours.reply_bytes) as server:
         load = Load(server.url, options.folder / "requests-nginx", ours.requests, [server.pid])
-        runners[NGINX] = _Runner(load, ours.requests, options, 1)
+        runners[NGINX] = Runner(load, ours.requests, options, 1)
         report.note(
             f"{workload.name}, bytes in a reply: "
             + ", ".join(f"{name} {runner.reply_bytes:,.0f}" for name, runner in runners.items())
@@ -63,7 +63,7 @@ def race(
         return report.interleave(workload.name, options.rounds, runners)
 
 
-class _Runner:
+class Runner:
     """Warms a server up while inspecting every reply, then times rounds without inspecting."""
 
     def __init__(

@@ -27,6 +27,7 @@ class Request:
     method: str
     path: str
     body: str = ""
+    authorization: str = ""
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ class Load:
         self._url = url
         self._file = file
         self._pids = pids
-        file.write_text("".join(f"{r.method}\t{r.path}\t{r.body}\n" for r in requests))
+        lines = (f"{r.method}\t{r.path}\t{r.body}\t{r.authorization}\n" for r in requests)
+        file.write_text("".join(lines))
 
     def replay(self, connections: int, seconds: int, *, inspect: bool = False) -> Round:
         """Cycles through the requests from the load core. Only `inspect` notices a 3xx."""
