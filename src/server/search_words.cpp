@@ -12,14 +12,15 @@ Result<std::vector<SearchWord>> SearchWord::all_of(std::string_view query) {
   if (query.size() > most_bytes) {
     return fail(Code::bad_request, "The search is too long: the limit is {} bytes", most_bytes);
   }
+  // Without the last, each match first validates the whole text, which takes longer than searching.
+  constexpr uint32_t options = PCRE2_LITERAL | PCRE2_CASELESS | PCRE2_UTF | PCRE2_MATCH_INVALID_UTF;
   std::vector<SearchWord> words;
   for (const std::string_view text : split(trim(query), ' ')) {
     if (text.empty()) continue;
     int error = 0;
     size_t offset = 0;
-    pcre2_code* pattern =
-        pcre2_compile(reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(),
-                      PCRE2_LITERAL | PCRE2_CASELESS | PCRE2_UTF, &error, &offset, nullptr);
+    pcre2_code* pattern = pcre2_compile(reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(),
+                                        options, &error, &offset, nullptr);
     if (pattern == nullptr) return fail(Code::bad_request, "Cannot search for '{}'", text);
     pcre2_jit_compile(pattern, PCRE2_JIT_COMPLETE);
     SearchWord& word = words.emplace_back();
