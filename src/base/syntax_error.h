@@ -1,4 +1,4 @@
-// Where a syntax error is, as an editor shows it, and whether a word processor caused it.
+// Where a syntax error is, as an editor shows it, and which common slip caused it.
 #pragma once
 
 #include <string>

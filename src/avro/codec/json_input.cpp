@@ -304,14 +304,7 @@ void respell_long_integers(json::Value& value) {
 Result<Element> parse_refused_text(std::string_view text, simdjson::dom::parser& parser) {
   Result<json::Value> value =
       json::parse(text, {.max_depth = max_json_depth, .error_code = Code::invalid_data});
-  if (!value) {
-    const bool has_curly_quotes =
-        text.find("\u201C") != text.npos || text.find("\u201D") != text.npos;
-    if (has_curly_quotes && value.error().message.find("typographic") == std::string::npos) {
-      value.error().message += " (typographic quotes are not JSON: use \")";
-    }
-    return Failure(std::move(value.error()));
-  }
+  TENET_TRY(value);
   respell_long_integers(*value);
   const std::string respelled = json::to_text(*value);
   Element root;
