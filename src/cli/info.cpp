@@ -27,7 +27,9 @@ std::string summary_of(const api::Info& about) {
   }
   const int64_t skipped = kafka.skipped_records.value_or(0);
   return labelled_lines(
-      {{"Version", about.version},
+      {{"Registry", about.url},
+       {"Web UI", about.url + "/ui/"},
+       {"Version", about.version},
        {"Store", store},
        {"Kafka", brokers},
        {"Holds", holds},
