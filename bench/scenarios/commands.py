@@ -33,6 +33,8 @@ def run(options: Options, report: Report) -> None:
         _folder(race, server, options)
     with Server(options.folder / "large") as server, server.client() as client:
         _fill(client, options.listed)
+        first = _get_ms(server, "/tenet/v1/subjects?q=nothing-has-this", 0)
+        report.note(f"The first search of content, which builds the index, took {first:,.0f} ms.")
         _listing(race, server, options.listed)
 
 

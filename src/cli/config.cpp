@@ -17,7 +17,7 @@ namespace {
 class Scope {
  public:
   explicit Scope(Options& options) {
-    options.add_text("subject", "SUBJECT", subject_, "Only this subject [the whole registry]");
+    options.add_text("subject", "SUBJECT", subject_, "Only this subject [the default context]");
     options.add_text("context", "NAME", context_, "Only this context, or the subject in it");
   }
   Scope(const Scope&) = delete;
@@ -95,11 +95,11 @@ Status confirm_import(const Registry& registry, const Scope& scope,
                       const Confirmation& confirmation) {
   if (confirmation.is_given()) return {};
   const std::string name = scope.name();
+  const std::string prefix = name.empty() ? ":.:" : name == ":.__GLOBAL:" ? ":*:" : name;
   TENET_ASSIGN(std::vector<std::string> removed,
-               registry.ask<std::vector<std::string>>(
-                   client::Request("GET", "/subjects")
-                       .flag("deletedOnly", true)
-                       .query("subjectPrefix", name.empty() ? ":.:" : name)));
+               registry.ask<std::vector<std::string>>(client::Request("GET", "/subjects")
+                                                          .flag("deletedOnly", true)
+                                                          .query("subjectPrefix", prefix)));
   if (!name.empty() && !name.ends_with(':')) {
     std::erase_if(removed, [&](const std::string& subject) { return subject != name; });
   }

@@ -4,10 +4,13 @@ import json
 import re
 
 import pytest
+from e2e.access import new_user
 from e2e.api import compact
 from e2e.commands import Tenet, columns, rows_of, save
 from e2e.console import Cluster, printed, refused
 from e2e.schemas import GATE, GATE_2, GATE_BAD, field, plus, record
+
+from tools.registry import Server
 
 TIME = r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d UTC"
 
@@ -18,8 +21,13 @@ def gates(tmp_path):
     return [tmp_path / f"{name}.avsc" for name in ("gate1", "gateBad", "gate2")]
 
 
-def test_after_login_no_command_needs_an_address(start_server, broker, subject, tmp_path):
-    server = start_server("--attach-kafka", broker.address)
+@pytest.fixture
+def server(broker, tmp_path):
+    with Server(tmp_path / "data", ["--attach-kafka", broker.address]) as attached:
+        yield attached
+
+
+def test_after_login_no_command_needs_an_address(server, broker, subject, tmp_path):
     tenet = Tenet(XDG_CONFIG_HOME=tmp_path)
     commands = tenet.text("--help")
     assert all(f"  {name} " in commands for name in ("serve", "login", "schema", "plan", "topic"))
@@ -149,8 +157,8 @@ def test_field_is_dropped_under_full_by_first_giving_it_a_default(tenet, tmp_pat
 
 def test_audit_tells_who_changed_what(start_secured, gates):
     server = start_secured()
-    admin = Tenet(server.url_for("admin", server.admin_password))
-    password = admin.json("user", "create", "--name", "ops", "--administrator")["password"]
+    admin = Tenet(server.admin_url)
+    password = new_user(server, name="ops", administrator=True)["password"]
     manage_gate_scan(admin, gates)
     ops = Tenet(server.url_for("ops", password))
     ops.text("schema", "add", gates[0], "--subject", "gates-value")
@@ -159,11 +167,11 @@ def test_audit_tells_who_changed_what(start_secured, gates):
     ops.text("schema", "remove", "gates-value", "--permanent", "--yes")
     server.restart()
 
-    admin = Tenet(server.url_for("admin", server.admin_password))
+    admin = Tenet(server.admin_url)
     rows = admin.table("audit", "--subject", "GateScan")
     assert columns(rows, "user", "action", "version") == [
         ("admin", "register", "1"),
-        ("admin", "purge", "1"),
+        ("admin", "purge", ""),
         ("admin", "register", "1"),
         ("admin", "register", "2"),
         ("admin", "delete", "1"),

@@ -6,6 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from e2e.access import as_admin, new_user
 from e2e.api import Api, Error, accepted, compact, reference
 from e2e.commands import Tenet, columns, save
 from e2e.console import printed, refused
@@ -358,14 +359,15 @@ def test_registry_follows_any_history_of_a_folder(tenet, fresh, folder, seed):
 
 def test_plan_needs_read_and_apply_needs_every_right(start_secured, folder):
     server = start_secured()
-    with Api(server.url_for("admin", server.admin_password)) as admin:
-        password = accepted(admin.post("/tenet/v1/users", {"name": "ci"}))["password"]
+    with as_admin(server) as admin:
+        password = new_user(server, name="ci")["password"]
         tenet = Tenet(server.url_for("ci", password))
 
         def allow(operation, subject):
             rule = {"principal": "User:ci", "host": "*", "resourceType": "topic"}
             rule |= {"name": f"__schema_{subject}", "pattern": "literal", "permission": "allow"}
-            accepted(admin.post("/tenet/v1/acls", {"rules": [rule | {"operation": operation}]}))
+            body = {"rules": [rule | {"operation": operation}], "registryOnly": True}
+            accepted(admin.post("/tenet/v1/acls", body))
 
         admin.register("hidden", STOP)
         admin.register("gate", GATE)

@@ -213,6 +213,7 @@ def test_import_mode_asks_before_it_erases_removed_subjects(tenet, fresh):
     fresh.remove("gates")
     assert tenet.json("mode", "IMPORT", "--subject", "gate") == {"mode": "IMPORT"}
     refused(tenet("mode", "IMPORT"), "erases", "'gates'")
+    refused(tenet("mode", "IMPORT", "--context", "__GLOBAL"), "erases", "'gates'")
     assert fresh.versions("gates", "?deleted=true") == [1]
     assert tenet.json("mode", "IMPORT", "--yes") == {"mode": "IMPORT"}
 
@@ -229,6 +230,7 @@ def test_audit_is_narrowed(tenet, fresh):
     assert sequences("--after", 3) == [4]
     assert sequences("--last", 1, "--subject", "a") == [3]
     assert sequences("--last", 9) == sequences("--since", "1h") == [1, 2, 3, 4]
+    assert sequences("--since", "2001-02-03T04:05:06Z") == [1, 2, 3, 4]
     assert sequences("--since", "2999-01-01T00:00:00+01:00") == []
 
 
