@@ -1,5 +1,6 @@
 """Fixtures that run the real program. Tests that use them run once for each kind of store."""
 
+import os
 import uuid
 from contextlib import ExitStack
 
@@ -7,17 +8,26 @@ import pytest
 from e2e.api import Api
 from e2e.commands import Tenet
 from e2e.console import SASL_PASSWORD, SASL_USER, Cluster
+from e2e.schemas_topic import CLUSTER_KEY, QUICK_BROKER, QUICK_ELECTION, Topic
 
+from tools.cluster import Nodes, kafka_node, new_topic_name
 from tools.kafka import HOST, Broker, free_ports
 from tools.registry import Server
 
 
-def sqlite_server(folder, flags, env):
+def sqlite_server(_, folder, flags, env):
     return Server(folder / "data", flags, env)
 
 
+def kafka_server(request, folder, flags, env):
+    address = request.getfixturevalue("broker").address
+    variables = {"TENET_CLUSTER_KEY": CLUSTER_KEY} | (env or {})
+    flags = [*QUICK_ELECTION, *flags]
+    return kafka_node(folder / "data", address, new_topic_name(), flags, variables)
+
+
 # Each entry builds a Server, not yet started, on an empty store of its kind.
-STORES = {"sqlite": sqlite_server}
+STORES = {"sqlite": sqlite_server, "kafka": kafka_server}
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -28,10 +38,16 @@ def no_saved_login(tmp_path_factory):
         yield
 
 
-@pytest.fixture(scope="session", params=STORES)
-def new_server(request, tmp_path_factory):
+@pytest.fixture(scope="session", params=os.environ.get("TENET_STORES", "sqlite").split(","))
+def store(request):
+    """TENET_STORES=sqlite runs the tests on that store alone."""
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def new_server(request, store, tmp_path_factory):
     def build(*flags, env=None):
-        return STORES[request.param](tmp_path_factory.mktemp(request.param), flags, env)
+        return STORES[store](request, tmp_path_factory.mktemp(store), flags, env)
 
     return build
 
@@ -108,7 +124,7 @@ def context():
 @pytest.fixture(scope="session")
 def broker(tmp_path_factory):
     """One real broker for the whole run. `sasl_address` is a second listener that needs sign-in."""
-    broker = Broker(tmp_path_factory.mktemp("kafka"))
+    broker = Broker(tmp_path_factory.mktemp("kafka"), settings=QUICK_BROKER)
     broker.sasl_address = f"{HOST}:{free_ports(1)[0]}"
     login = "org.apache.kafka.common.security.plain.PlainLoginModule required"
     broker.settings["listeners"] += f",SASL_PLAINTEXT://{broker.sasl_address}"
@@ -131,3 +147,18 @@ def cluster(broker, shared_server):
 def topic(cluster, subject):
     """An empty topic of one partition, whose subjects are unused."""
     return cluster.create(subject)
+
+
+@pytest.fixture
+def nodes(broker, tmp_path):
+    """A cluster with no nodes yet, on a topic that does not exist yet."""
+    with Nodes(tmp_path, broker.address, QUICK_ELECTION) as cluster:
+        yield cluster
+        for node in cluster.all:
+            print(f"--- {node.url}\n{node.log[-5000:]}")
+
+
+@pytest.fixture
+def log(nodes):
+    """The topic of `nodes`, as another program sees it."""
+    return Topic(nodes.bootstrap, nodes.topic)

@@ -172,13 +172,16 @@ class Server:
         assert output is not None
         line = output.readline() if select.select([output], [], [], PATIENCE_SECONDS)[0] else None
         if line is None or not line.startswith(READY_PREFIX):
-            raise StartError(self._wait() if line == "" else self.kill(), self.log)
+            raise StartError(self.wait() if line == "" else self.kill(), self.log)
         self.url = line.removeprefix(READY_PREFIX).strip()
 
     def stop(self, how: signal.Signals = signal.SIGTERM) -> int:
         """Signals the program, waits for it to end and returns its exit status."""
-        self._started().send_signal(how)
-        return self._wait()
+        self.send(how)
+        return self.wait()
+
+    def send(self, what: signal.Signals) -> None:
+        self._started().send_signal(what)
 
     def kill(self) -> int:
         return self.stop(signal.SIGKILL)
@@ -214,7 +217,7 @@ class Server:
         assert self._process is not None, "the server was never started"
         return self._process
 
-    def _wait(self) -> int:
+    def wait(self) -> int:
         process = self._started()
         try:
             return process.wait(PATIENCE_SECONDS)

@@ -141,7 +141,7 @@ Exit serve(Arguments arguments) {
   AccessOptions access(options, settings);
   ServeKafkaOptions kafka(options);
   if (const std::optional<Exit> exit = options.parse(arguments)) return *exit;
-  if (const Status agreed = access.apply(""); !agreed) return conclude(agreed);
+  if (const Status agreed = access.apply(kafka.advertised_url()); !agreed) return conclude(agreed);
   if (const Status agreed = kafka.apply(settings); !agreed) return conclude(agreed);
 
   start_logging(log_level);
@@ -157,7 +157,7 @@ Exit serve(Arguments arguments) {
   spdlog::info("Stopping");
   running->reset();
   spdlog::info("Stopped");
-  return conclude(access.outcome());
+  return conclude(kafka.outcome().and_then([&] { return access.outcome(); }));
 }
 
 }  // namespace tenet::cli

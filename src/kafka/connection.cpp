@@ -29,6 +29,7 @@ Code code_for(rd_kafka_resp_err_t error) {
     case RD_KAFKA_RESP_ERR_GROUP_AUTHORIZATION_FAILED:
     case RD_KAFKA_RESP_ERR_CLUSTER_AUTHORIZATION_FAILED:
     case RD_KAFKA_RESP_ERR_TRANSACTIONAL_ID_AUTHORIZATION_FAILED: return Code::forbidden;
+    case RD_KAFKA_RESP_ERR_INCONSISTENT_GROUP_PROTOCOL: return Code::conflict;
     default: return Code::io_failed;
   }
 }

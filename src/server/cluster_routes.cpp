@@ -1,6 +1,7 @@
 // What the registry is, and how its nodes fare.
 #include "api/info.h"
 #include "server/call.h"
+#include "server/cluster/cluster.h"
 #include "server/version.h"
 
 namespace tenet::server {
@@ -17,15 +18,18 @@ std::optional<api::KafkaInfo> kafka_of(const Properties& properties) {
 
 Status info(Call& call, registry::Transaction& txn) {
   const Node& node = call.node();
+  const Status writable = require_writable(node);
   api::Info about{.version = std::string(version()),
                   .url = node.http.url(),
                   .store = "sqlite",
                   .id = node.log.id(),
                   .sign_in = node.settings.auth,
                   .tls = node.settings.http.tls != nullptr,
-                  .writable = node.writer.writable(),
+                  .writable = writable.has_value(),
+                  .problem = writable ? "" : writable.error().message,
                   .kafka = kafka_of(node.settings.kafka)};
   about.nodes = {{.url = about.url, .self = true, .ready = true, .version = about.version}};
+  if (node.cluster != nullptr) node.cluster->describe(about);
   // They count subjects that others may not read.
   if (txn.may_administer()) {
     const registry::State& state = txn.state();

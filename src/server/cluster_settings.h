@@ -1,6 +1,9 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
+
+#include <tenet/result.h>
 
 #include "store/kafka/options.h"
 
@@ -10,6 +13,9 @@ namespace tenet::server {
 struct ClusterSettings : store::KafkaStoreOptions {
   // How long a write waits for a primary.
   std::chrono::seconds election_wait{15};
+  // Ends the process, on any thread.
+  std::function<void(const Error&)> give_up;
+  std::function<bool()> is_interrupted;
 };
 
 }  // namespace tenet::server

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "http/url.h"
+#include "server/cluster/cluster.h"
 
 namespace tenet::server {
 namespace {
@@ -20,6 +21,7 @@ Status check_host(const Node& node, std::string_view header) {
   const std::string_view host = http::split_authority(header).host;
   if (header.empty() || http::is_loopback_host(host) || is_listed(allowed, host)) return {};
   if (allowed.empty() && !node.http.is_loopback()) return {};
+  if (node.cluster != nullptr && node.cluster->is_own_authority(header)) return {};
   return fail(Code::forbidden,
               "The Host '{}' is not a name of this registry (setting allowed-hosts)",
               excerpt(host));

@@ -42,6 +42,7 @@ Job::Job(Node& node, Metrics::Shard& metrics, http::Exchange& exchange)
 void Job::start(const store::Snapshot& state) {
   Status admitted = call_.admit();
   if (!admitted || call_.route() == nullptr) return finish(std::move(admitted));
+  if (cluster_ != nullptr && !call_.request().forwarded.empty()) return accept_forwarded();
   identify(state);
 }
 
@@ -49,6 +50,7 @@ void Job::identify(const store::Snapshot& state) {
   const Result<bool> known = node_.sign_in->identify(call_, *state);
   if (!known) return finish(Failure(known.error()));
   if (*known) return proceed(state);
+  if (cluster_ != nullptr && catches_up_to_identify()) return;
   node_.sign_in->check(call_, [job = shared_from_this()](Status checked) {
     if (!checked) return job->finish(std::move(checked));
     job->identify(job->node_.writer.published().current());
@@ -56,6 +58,7 @@ void Job::identify(const store::Snapshot& state) {
 }
 
 void Job::proceed(const store::Snapshot& state) {
+  if (cluster_ != nullptr && leaves_for_primary()) return;
   if (call_.route()->start == Route::Start::at_once &&
       call_.request().body.size() <= small_body_bytes) {
     const Decision decision = run(*state, Effort::glance);
@@ -102,6 +105,7 @@ Job::Decision Job::rehearse() {
 
 // A refusal or a repeat rests on committed state alone, so it need not visit the writer.
 void Job::conclude(const Decision& decision) {
+  if (cluster_ != nullptr && catches_up_first(decision)) return;
   if (!decision && explain_later(decision.error())) return;
   if (!decision) return finish(Failure(decision.error()));
   if (decision->empty()) return finish({});
@@ -136,6 +140,7 @@ void Job::rehearse_again() {
 }
 
 void Job::finish(Status status) {
+  if (cluster_ != nullptr && tries_elsewhere(status)) return;
   if (call_.on_finish) call_.on_finish(status);
   if (!status) write_error(status.error());
   const int code = call_.response().status;

@@ -9,6 +9,8 @@
 
 namespace tenet::server {
 
+struct Forwarded;
+
 class Job final : public store::Write, public std::enable_shared_from_this<Job> {
  public:
   Job(Node& node, Metrics::Shard& metrics, http::Exchange& exchange);
@@ -32,6 +34,20 @@ class Job final : public store::Write, public std::enable_shared_from_this<Job> 
   bool explain_later(const Error& error);
   void continue_reply();
   void write_error(const Error& error);
+
+  // A request's course through a cluster; these are in cluster/course.cpp. Those that return a bool
+  // return true if they have taken the request over.
+  void accept_forwarded();
+  bool catches_up_to_identify();
+  bool leaves_for_primary();
+  bool catches_up_first(const Decision& decision);
+  void conclude_uncertain(const Decision& decision, bool is_behind);
+  bool tries_elsewhere(const Status& status);
+  void seek_primary(const Error& last_failure);
+  void await_primary(std::string old_term, Error last_failure);
+  void relay(Forwarded reply, std::string term);
+  void start_again();
+
   [[nodiscard]] WorkerPool& pool() const;
   void on_worker(void (*step)(Job&));
 
@@ -46,6 +62,14 @@ class Job final : public store::Write, public std::enable_shared_from_this<Job> 
   std::optional<size_t> header_bytes_;  // Those that the reply had before the first run.
   int rehearsals_ = 0;
   std::optional<Error> abandoned_;  // It goes back to the writer only to free its lane.
+
+  Cluster* cluster_ = node_.cluster.get();  // It outlives the node.
+  std::optional<int64_t> term_;             // In which this node began a write as the primary.
+  bool is_forwarded_ = false;               // By another node.
+  bool has_caught_up_ = false;
+  bool has_asked_for_caller_ = false;
+  bool may_have_landed_ = false;
+  bool has_given_up_ = false;
 };
 
 }  // namespace tenet::server

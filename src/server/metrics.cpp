@@ -5,6 +5,7 @@
 
 #include <unistd.h>
 
+#include "server/cluster/cluster.h"
 #include "server/node.h"
 #include "server/routes.h"
 #include "server/sign_in.h"
@@ -100,14 +101,19 @@ std::string prometheus_text(const Node& node) {
   add_metric(out, "tenet_schemas", state->guids.size(), "Schemas that can be read by ID.");
 
   const store::Writer::Counts& counts = node.writer.counts();
-  add_metric(out, "tenet_store_writable", node.writer.writable() ? 1 : 0,
-             "0 if a failed sync has made the registry read-only until it is restarted.");
+  add_metric(out, "tenet_store_writable", require_writable(node) ? 1 : 0,
+             "0 after a failed sync, or while no primary can write.");
   add_metric(out, "tenet_store_commits_total", counts.commits.load(), "Batches made durable.");
   add_metric(out, "tenet_store_failed_commits_total", counts.failed_commits.load(),
              "Batches that the store did not take.");
   add_metric(out, "tenet_store_records_total", counts.records.load(), "Changes made durable.");
   add_metric(out, "tenet_store_commit_seconds_total",
              static_cast<double>(counts.commit_microseconds) / 1e6, "Time spent committing.");
+
+  if (node.cluster != nullptr) {
+    for (const auto& [name, value, help] : node.cluster->measures())
+      add_metric(out, name, value, help);
+  }
 
   const SignInCounts sign_in = sign_in_counts(node);
   add_metric(out, "tenet_sign_in_failures_total", sign_in.failures, "Credentials refused.");

@@ -11,6 +11,7 @@ class Log;
 
 namespace tenet::server {
 
+class Cluster;
 struct Node;
 
 class Server {
@@ -27,6 +28,7 @@ class Server {
 
   std::unique_ptr<http::Server> http_;
   std::unique_ptr<store::Log> log_;
+  std::shared_ptr<Cluster> cluster_;  // The node's writer uses it to the last.
   std::unique_ptr<Node> node_;
 };
 

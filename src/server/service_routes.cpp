@@ -1,5 +1,6 @@
 // What the server says about itself: probes, metrics and identity.
 #include "server/call.h"
+#include "server/cluster/cluster.h"
 #include "server/openapi.h"
 #include "server/version.h"
 
@@ -23,18 +24,22 @@ Status root(Call& call, Transaction&) {
   return {};
 }
 
+Status reply_health(Call& call, bool is_up) {
+  call.response().status = is_up ? 200 : 503;
+  call.response().content_type = "application/json";
+  json::Writer out = call.out();
+  out.begin_object().key("status").string(is_up ? "UP" : "DOWN");
+  out.key("writable").boolean(require_writable(call.node()).has_value()).end_object();
+  return {};
+}
+
+Status liveness(Call& call, Transaction&) { return reply_health(call, true); }
+
 // The port opens only once the store is loaded, so a single node that answers is ready. One that
 // cannot write stays ready: its reads keep every running producer and consumer going.
-Status health(Call& call, Transaction&) {
-  call.response().content_type = "application/json";
-  call.out()
-      .begin_object()
-      .key("status")
-      .string("UP")
-      .key("writable")
-      .boolean(call.node().writer.writable())
-      .end_object();
-  return {};
+Status readiness(Call& call, Transaction&) {
+  const Cluster* cluster = call.node().cluster.get();
+  return reply_health(call, cluster == nullptr || cluster->is_ready());
 }
 
 Status metrics(Call& call, Transaction&) {
@@ -51,11 +56,13 @@ Status openapi(Call& call, Transaction&) {
 
 // Clients insist on a Kafka cluster, and a store on its own has none but itself.
 Status cluster_id(Call& call, Transaction&) {
-  const std::string& id = call.node().log.id();
+  const Cluster* cluster = call.node().cluster.get();
+  const std::string id = cluster != nullptr ? cluster->kafka_id() : call.node().log.id();
   json::Writer out = call.out();
   out.begin_object().key("scope").begin_object().key("path").begin_array().end_array();
   out.key("clusters").begin_object().key("kafka-cluster").string(id);
-  out.key("schema-registry-cluster").string("schema-registry");
+  out.key("schema-registry-cluster")
+      .string(cluster != nullptr ? cluster->settings().names.group : "schema-registry");
   out.end_object().end_object().end_object();
   return {};
 }
@@ -84,8 +91,8 @@ Routes service_routes() {
       {"GET", "/v1/metadata/id", cluster_id, Permission::signed_in, reads, at_once},
       {"GET", "/v1/metadata/version", server_version, Permission::signed_in, reads, at_once},
       {"GET", "/v1/metadata/deployment", deployment, Permission::signed_in, reads, at_once},
-      {"GET", "/health/live", health, Permission::open, reads, at_once, false},
-      {"GET", "/health/ready", health, Permission::open, reads, at_once, false},
+      {"GET", "/health/live", liveness, Permission::open, reads, at_once, false},
+      {"GET", "/health/ready", readiness, Permission::open, reads, at_once, false},
       {"GET", "/metrics", metrics, Permission::signed_in, reads, at_once, false},
       {"GET", "/openapi.json", openapi, Permission::open, reads, at_once, false},
   };

@@ -5,17 +5,22 @@
 
 namespace tenet::store {
 
+class Published;
+
 // What one commit decided, and the rows that it touched.
 struct Batch {
   std::vector<registry::Record> records;
   std::vector<registry::Change> changes;
-  size_t ids_issued = 0;  // In all, with this batch.
+  size_t ids_issued = 0;                     // In all, with this batch.
+  const registry::State* outcome = nullptr;  // The state that it leads to.
+  int64_t term = 0;
 };
 
 struct Outcome {
   enum class Kind {
     durable,
     not_written,  // Certainly absent, as after a rollback on a full disk.
+    not_primary,  // Certainly absent, and for another node to write.
     unknown,      // It may turn up after a restart, so nothing may be decided on top of it.
   };
 
@@ -42,6 +47,17 @@ class Log {
 
   // Once, before anything else.
   virtual Result<registry::State> load() = 0;
+  // Null, unless other nodes write to the log too. Such a log publishes every batch that it reads,
+  // and `append` returns once it has read its own.
+  virtual Published* published() { return nullptr; }
+  // On any thread. It fails unless this node may write, and otherwise names its time as the
+  // primary. Ask before taking the state that a batch is decided on.
+  [[nodiscard]] virtual Result<int64_t> term() const { return 0; }
+  // Refuses one command's records if they would make `append` fail.
+  virtual Status admit(const registry::State& /*state*/,
+                       std::span<const registry::Record> /*records*/) {
+    return {};
+  }
   // All of the batch or none. On the writer's thread only.
   virtual Outcome append(const Batch& batch) = 0;
   // On any thread. Null if a commit has removed the body.

@@ -35,7 +35,9 @@ Failure stopped_writing() {
 }  // namespace
 
 Writer::Writer(Log& log, registry::State loaded)
-    : log_(log), published_(std::move(loaded)), thread_([this] { run(); }) {}
+    : log_(log),
+      published_(log.published() != nullptr ? *log.published() : own_.emplace(std::move(loaded))),
+      thread_([this] { run(); }) {}
 
 Writer::~Writer() {
   {
@@ -75,9 +77,18 @@ void Writer::run() {
   }
 }
 
+Result<int64_t> Writer::term() const { return writable_ ? log_.term() : stopped_writing(); }
+
+Result<std::vector<registry::Record>> Writer::decide(Write& write, const registry::State& state) {
+  TENET_ASSIGN(std::vector<registry::Record> records, write.decide(state));
+  if (!records.empty()) TENET_TRY(log_.admit(state, records));
+  return records;
+}
+
 void Writer::commit_some(Writes& pending) {
+  const Result<int64_t> current = term();
   registry::State working = *published_.current();
-  Batch batch;
+  Batch batch{.outcome = &working, .term = current.value_or(0)};
   size_t bytes = 0;
   std::vector<std::pair<std::shared_ptr<Write>, Status>> decided;
   Writes undecided;
@@ -85,7 +96,7 @@ void Writer::commit_some(Writes& pending) {
     std::shared_ptr<Write> write = std::move(pending.front());
     pending.pop_front();
     if (must_wait(write)) continue;
-    auto records = writable_ ? write->decide(working) : stopped_writing();
+    auto records = current ? decide(*write, working) : Failure(current.error());
     if (!records && records.error().code == Code::need_facts) {
       lanes_[std::string(write->lane())].holder = write.get();
       undecided.push_back(std::move(write));
@@ -103,7 +114,7 @@ void Writer::commit_some(Writes& pending) {
   }
 
   batch.ids_issued = working.schemas.size();
-  const Status committed = batch.records.empty() ? Status() : commit(batch, std::move(working));
+  const Status committed = batch.records.empty() ? Status() : commit(batch);
   for (auto& [write, status] : decided) write->finish(committed ? status : committed);
   for (const auto& write : undecided) write->rehearse_again();
 }
@@ -123,13 +134,13 @@ void Writer::release_lane(const Write& write, Writes& pending) {
   pending.insert(pending.begin(), lane.mapped().waiting.begin(), lane.mapped().waiting.end());
 }
 
-Status Writer::commit(const Batch& batch, registry::State working) {
+Status Writer::commit(const Batch& batch) {
   const std::lock_guard lock(commit_mutex_);
   const auto start = std::chrono::steady_clock::now();
   keep_purged_bodies(log_, *published_.current(), batch);
   const Outcome outcome = log_.append(batch);
   if (outcome.kind == Outcome::Kind::durable) {
-    published_.publish(std::move(working));
+    if (own_) own_->publish(*batch.outcome);
     ++counts_.commits;
     counts_.records += batch.records.size();
     counts_.commit_microseconds +=
@@ -137,12 +148,20 @@ Status Writer::commit(const Batch& batch, registry::State working) {
     return {};
   }
   ++counts_.failed_commits;
+  if (outcome.kind == Outcome::Kind::not_primary) {
+    spdlog::warn("A batch is left to the next primary: {}", outcome.cause);
+    return fail(Code::no_primary, "The primary could not write: {}", outcome.cause);
+  }
   if (outcome.kind == Outcome::Kind::not_written) {
     spdlog::error("A write failed and changed nothing: {}", outcome.cause);
     return fail(Code::store_failed, "The write failed and changed nothing: {}", outcome.cause);
   }
-  writable_ = false;
-  spdlog::critical("Read-only until restarted: a write may not be on the disk: {}", outcome.cause);
+  // A cluster finds out at the next takeover.
+  if (own_) {
+    writable_ = false;
+    spdlog::critical("Read-only until restarted: a write may not be on the disk: {}",
+                     outcome.cause);
+  }
   return fail(Code::store_failed, "The write failed, and may or may not have been stored: {}",
               outcome.cause);
 }

@@ -51,8 +51,9 @@ class Writer {
   [[nodiscard]] const Published& published() const { return published_; }
   // The published state, once any commit now under way has shown up in it.
   Snapshot settled();
-  // False for good after a commit whose outcome is unknown.
-  [[nodiscard]] bool writable() const { return writable_; }
+  // On a single node, false for good after a commit whose outcome is unknown. In a cluster, true
+  // only on the primary.
+  [[nodiscard]] bool writable() const { return term().has_value(); }
   [[nodiscard]] const Counts& counts() const { return counts_; }
 
  private:
@@ -63,13 +64,16 @@ class Writer {
   };
 
   void run();
+  [[nodiscard]] Result<int64_t> term() const;
+  Result<std::vector<registry::Record>> decide(Write& write, const registry::State& state);
   void commit_some(Writes& pending);
   bool must_wait(const std::shared_ptr<Write>& write);
   void release_lane(const Write& write, Writes& pending);
-  Status commit(const Batch& batch, registry::State working);
+  Status commit(const Batch& batch);
 
   Log& log_;
-  Published published_;
+  std::optional<Published> own_;  // Unless the log publishes.
+  Published& published_;
   std::atomic<bool> writable_ = true;
   Counts counts_;
   std::mutex commit_mutex_;

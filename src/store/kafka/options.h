@@ -1,6 +1,7 @@
 // What a node of a registry on Kafka can be told.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 
 #include <tenet/properties.h>
@@ -16,6 +17,8 @@ struct KafkaStoreOptions {
   std::string cluster_key;  // Seals users and secrets. It may be empty if there are none.
   bool unfenced = false;    // For brokers without transactions.
   bool never_primary = false;
+  // How long a node with no checkpoint waits for Kafka.
+  std::chrono::seconds start_wait{30};
   // The operator accepts the loss of unreadable records up to this offset.
   int64_t accepted_damage = -1;
 

@@ -25,6 +25,9 @@ constexpr const char* first_tables = R"(
     kind TEXT, name TEXT, json TEXT NOT NULL, PRIMARY KEY (kind, name)) STRICT, WITHOUT ROWID;
 )";
 
+constexpr const char* checkpoint_tables =
+    "CREATE TABLE notes (name BLOB PRIMARY KEY, value BLOB NOT NULL) STRICT;";
+
 // What each later format version adds.
 constexpr std::array upgrades = {R"(
   CREATE TABLE audit (
@@ -40,17 +43,32 @@ std::string upgrades_after(int64_t version) {
   return sql + fmt::format("PRAGMA user_version = {};", format_version);
 }
 
-Status create(Database& database) {
+std::string_view name_of(Role role) { return role == Role::store ? "store" : "checkpoint"; }
+
+Status create(Database& database, Role role) {
   const std::string sql = fmt::format(
-      "BEGIN; {} INSERT INTO about VALUES ('role', 'store'), ('id', '{}');"
+      "BEGIN; {} {} INSERT INTO about VALUES ('role', '{}'), ('id', '{}');"
       "PRAGMA application_id = {}; {} COMMIT;",
-      first_tables, Guid::random().text(), application_id, upgrades_after(1));
+      first_tables, role == Role::checkpoint ? checkpoint_tables : "", name_of(role),
+      Guid::random().text(), application_id, upgrades_after(1));
   return database.execute(sql.c_str());
+}
+
+Status require_role(Database& database, Role role) {
+  TENET_ASSIGN(const std::string found,
+               database.text("SELECT value FROM about WHERE name = 'role'"));
+  if (found == name_of(role)) return {};
+  return fail(
+      Code::store_failed, "{}",
+      role == Role::store
+          ? "it is the checkpoint of a registry on Kafka. Pass --kafka, or another --data"
+          : "it holds a registry of its own, not a checkpoint of Kafka. Pass another --data; "
+            "`tenet migrate` copies one registry to another");
 }
 
 }  // namespace
 
-Status prepare_layout(Database& database) {
+Status prepare_layout(Database& database, Role role) {
   TENET_ASSIGN(const int64_t application, database.integer("PRAGMA application_id"));
   TENET_ASSIGN(const int64_t version, database.integer("PRAGMA user_version"));
   TENET_ASSIGN(const int64_t objects, database.integer("SELECT count(*) FROM sqlite_schema"));
@@ -63,13 +81,14 @@ Status prepare_layout(Database& database) {
                 "it has format version {}, and this release reads up to {}; use a newer Tenet",
                 version, format_version);
   }
+  if (!is_new) TENET_TRY(require_role(database, role));
   // With a WAL of 8 MiB, not 4, a checkpoint copies each often-written page half as often.
   TENET_TRY(
       database.execute("PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 2000;"
                        "PRAGMA cache_size = -8000; PRAGMA temp_store = MEMORY"));
   TENET_ASSIGN(const std::string journal, database.text("PRAGMA journal_mode = WAL"));
   if (journal != "wal") return fail(Code::store_failed, "its file system cannot hold a WAL");
-  return is_new ? create(database) : Status();
+  return is_new ? create(database, role) : Status();
 }
 
 Status upgrade_layout(Database& database) {

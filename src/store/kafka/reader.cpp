@@ -1,0 +1,248 @@
+// A session is one connection to Kafka. After any trouble the next one checks the topic afresh, and
+// goes on from the last batch that was published.
+#include <spdlog/spdlog.h>
+
+#include "kafka/describe.h"
+#include "store/kafka/clients.h"
+#include "store/kafka/topics.h"
+#include "store/kafka/workings.h"
+
+namespace tenet::store {
+namespace {
+
+using namespace std::chrono_literals;
+using std::chrono::milliseconds;
+
+constexpr auto retry_pause = 250ms;
+constexpr size_t records_between_looks = 2000;
+
+// The checkpoint may be the only copy, so it is replaced only by one that knows all of its IDs.
+Status require_same_ids(const registry::State& saved, const registry::State& replayed) {
+  for (const auto& [live, unused] : saved.guids.matching([](const auto&) { return 0 <=> 0; })) {
+    const Ref<registry::Schema>* found = replayed.schemas.find(live.schema);
+    if (found != nullptr && (*found)->outline().guid == live.guid) continue;
+    return fail(Code::store_failed, "it has lost or changed ID {} of context {}", live.schema.id,
+                live.schema.context.context_label());
+  }
+  return {};
+}
+
+class Reader {
+ public:
+  Reader(Workings& node, Replica saved)
+      : node_(node), topic_{node.options.names.topic}, settled_(std::move(saved)) {}
+
+  Status run() {
+    const Clock::time_point start = Clock::now();
+    for (bool has_warned = false; !node_.progress.is_stopping();) {
+      const Status ended = session();
+      has_warned = has_warned && !std::exchange(has_followed_, false);
+      if (ended) continue;
+      if (is_fatal(ended.error(), Clock::now() - start)) return Failure(explained(ended.error()));
+      if (!std::exchange(has_warned, true)) {
+        spdlog::warn("Cannot read the topic, and will try again: {}", ended.error().message);
+      }
+      std::ignore = node_.progress.rest(retry_pause);
+    }
+    if (!is_new()) save({});
+    return {};
+  }
+
+ private:
+  [[nodiscard]] bool is_new() const { return settled_.bookmark.topic.empty(); }
+
+  // With nothing to serve, a node gives up on what a node with a checkpoint waits out.
+  [[nodiscard]] bool is_fatal(const Error& error, Clock::duration waited) const {
+    if (error.code == Code::store_failed || error.code == Code::invalid_setting) return true;
+    if (error.code == Code::invalid_data) return !has_checked_;
+    if (!is_new()) return false;
+    return error.code == Code::unauthorized || error.code == Code::forbidden ||
+           (waited > node_.options.start_wait && !has_checked_);
+  }
+
+  [[nodiscard]] Error explained(Error error) const {
+    if (error.code != Code::store_failed) return error;
+    error.message = fmt::format("Cannot use the topic '{}': {}", topic_.topic, error.message);
+    if (is_new()) return error;
+    error.message +=
+        ". The data folder is left as it is, since it may be the only copy of the registry";
+    return error;
+  }
+
+  Status session() {
+    Result<kafka::Consumer> consumer =
+        kafka::Consumer::open(reader_settings(node_.options, Isolation::committed));
+    node_.progress.edit([&](Standing& now) {
+      now.is_verified = false;
+      now.has_connected = now.has_connected || consumer;
+      now.is_cut_off = now.is_cut_off || !consumer;
+    });
+    TENET_TRY(consumer);
+    kafka::Connection& connection = consumer->connection();
+    TENET_ASSIGN(const int64_t end, inspect(connection));
+
+    const bool from_start = is_new() || (end > settled_.bookmark.position && is_outdated());
+    Replay replay(from_start ? Replica() : settled_, node_.read_body, node_.options.cluster_key);
+    topic_.offset = replay.replica().bookmark.anchor.offset;
+    if (topic_.offset < 0) {
+      TENET_ASSIGN(topic_.offset, start_offset(connection, topic_.topic));
+    }
+    TENET_TRY(consumer->assign(topic_));
+    if (from_start) TENET_TRY(replay_all(*consumer, replay, end));
+    return tail(*consumer, replay);
+  }
+
+  // Returns the topic's end.
+  Result<int64_t> inspect(kafka::Connection& connection) {
+    const Bookmark& bookmark = settled_.bookmark;
+    cluster_ = cluster_id(connection);
+    if (is_new()) TENET_TRY(create_topic_if_new(connection, node_.options));
+    if (!is_new() && !cluster_.empty() && cluster_ != bookmark.cluster) {
+      return fail(Code::store_failed, "this node read it in the Kafka cluster {}, not in {}",
+                  bookmark.cluster, cluster_);
+    }
+    TENET_ASSIGN(const std::optional<kafka::Topic> topic, connection.topic(topic_.topic));
+    if (!topic) return doubt("it no longer exists");
+    TENET_ASSIGN(const int64_t end, end_offset(connection, topic_.topic));
+    if (end <= bookmark.anchor.offset) {
+      return doubt(
+          fmt::format("it ends at offset {}, but this node has read up to {}, so it was "
+                      "made anew or has lost records",
+                      end, bookmark.position));
+    }
+    TENET_ASSIGN(const int64_t start, start_offset(connection, topic_.topic));
+    if (start > bookmark.anchor.offset && bookmark.anchor.offset >= 0) {
+      return doubt(fmt::format("its records before offset {} have been deleted", start));
+    }
+    doubts_ = 0;
+    if (has_checked_) return end;
+    TENET_ASSIGN(const TopicLimits limits, check_topics(connection, node_.options));
+    for (const std::string& warning : limits.warnings) {
+      spdlog::warn("The topic '{}' {}", topic_.topic, warning);
+    }
+    tombstones_kept_ = limits.tombstones_kept;
+    has_checked_ = true;
+    return end;
+  }
+
+  // A broker that has just started may be wrong for a moment.
+  Failure doubt(std::string_view reason) {
+    const bool is_certain = ++doubts_ > (has_checked_ ? 20 : 3);
+    return fail(is_certain ? Code::store_failed : Code::io_failed, "{}", reason);
+  }
+
+  // Compaction may have removed tombstones that this node has not read.
+  [[nodiscard]] bool is_outdated() const {
+    const auto [current_at_ms, was_confirmed] = node_.progress.look(
+        [](const Standing& now) { return std::pair(now.current_at_ms, now.probe_confirmed > 0); });
+    // Probes cannot vouch for less than a few seconds.
+    const milliseconds least = was_confirmed || has_replayed_ ? 10s : 0s;
+    return milliseconds(wall_time_ms() - current_at_ms) > std::max(tombstones_kept_, least);
+  }
+
+  Status replay_all(kafka::Consumer& consumer, Replay& replay, int64_t end) {
+    const Clock::time_point start = Clock::now();
+    if (!is_new()) spdlog::info("The checkpoint may have missed deletions; replaying the topic");
+    while (replay.replica().bookmark.position < end || replay.in_batch()) {
+      if (node_.progress.is_stopping()) return {};
+      TENET_TRY(take_arrivals(consumer, replay));
+    }
+    TENET_ASSIGN(Step step, replay.settle());
+    TENET_TRY(require_same_ids(settled_.state, replay.replica().state));
+    replay.name_source(cluster_, topic_.topic);
+    has_replayed_ = true;
+    node_.progress.edit([](Standing& now) { now.current_at_ms = wall_time_ms(); });
+    publish(replay.replica(), true);
+    save(std::move(step), Checkpoint::Reach::everything);
+    spdlog::info("Replayed {} offsets of '{}' in {} ms", end, topic_.topic,
+                 (Clock::now() - start) / 1ms);
+    return {};
+  }
+
+  Status tail(kafka::Consumer& consumer, Replay& replay) {
+    const auto troubles = [&] {
+      consumer.connection().serve();
+      return consumer.connection().troubles_so_far() +
+             node_.progress.look([](const Standing& now) { return now.probes_failed; });
+    };
+    const size_t troubles_before = troubles();
+    node_.progress.edit([](Standing& now) { now.is_verified = true; });
+    while (!node_.progress.is_stopping()) {
+      TENET_TRY(take_arrivals(consumer, replay));
+      if (troubles() != troubles_before) return {};
+      has_followed_ = true;
+      note_high_watermark(consumer.high_watermark(topic_));
+      if (replay.in_batch()) continue;
+      if (replay.replica().bookmark.position == settled_.bookmark.position) {
+        // Only to record that it is still current.
+        if (Clock::now() - saved_at_ > 1min) save({});
+        continue;
+      }
+      if (is_outdated()) return {};
+      TENET_ASSIGN(Step step, replay.settle());
+      const bool has_changed = !step.changes.empty() || replay.replica().state.audit_sequence !=
+                                                            settled_.state.audit_sequence;
+      publish(replay.replica(), has_changed);
+      save(std::move(step));
+    }
+    return {};
+  }
+
+  // Waits a little for the first, and takes those that follow at once.
+  Status take_arrivals(kafka::Consumer& consumer, Replay& replay) const {
+    for (size_t count = 0; count < records_between_looks || replay.in_batch(); ++count) {
+      TENET_ASSIGN(const std::optional<kafka::Record> record,
+                   consumer.poll(count == 0 ? 100ms : 0ms));
+      if (record) {
+        TENET_TRY(replay.take(arrival_of(*record)));
+        continue;
+      }
+      replay.pass_to(consumer.position(topic_));
+      if (consumer.is_at_end()) replay.reach_end();
+      break;
+    }
+    return {};
+  }
+
+  void note_high_watermark(int64_t offset) {
+    if (std::exchange(high_watermark_, offset) == offset) return;
+    node_.progress.edit([&](Standing& now) { now.high_watermark = offset; });
+  }
+
+  void publish(const Replica& replica, bool has_changed) {
+    // The old state is freed outside the lock.
+    const Snapshot old = node_.published.current();
+    settled_ = replica;
+    node_.progress.edit([&](Standing& now) {
+      if (has_changed) node_.published.publish(settled_.state);
+      now.read = settled_.bookmark;
+      now.notes = settled_.notes;
+    });
+  }
+
+  void save(Step step, Checkpoint::Reach reach = Checkpoint::Reach::changes) {
+    Bookmark bookmark = settled_.bookmark;
+    bookmark.current_at_ms =
+        node_.progress.look([](const Standing& now) { return now.current_at_ms; });
+    node_.checkpoint.save(std::move(step), bookmark, reach);
+    saved_at_ = Clock::now();
+  }
+
+  Workings& node_;
+  kafka::Position topic_;
+  Replica settled_;  // What was published last.
+  std::string cluster_;
+  milliseconds tombstones_kept_{};
+  int doubts_ = 0;
+  bool has_checked_ = false;
+  bool has_replayed_ = false;
+  bool has_followed_ = false;
+  int64_t high_watermark_ = 0;
+  Clock::time_point saved_at_ = Clock::now();
+};
+
+}  // namespace
+
+Status follow_topic(Workings& node, Replica saved) { return Reader(node, std::move(saved)).run(); }
+
+}  // namespace tenet::store
