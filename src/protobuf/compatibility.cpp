@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <ranges>
+#include <set>
 #include <unordered_set>
 
 #include "protobuf/findings.h"
@@ -49,7 +50,11 @@ struct Comparison {
 class Checker {
  public:
   Checker(const Program& reader, const Program& writer, Budget& budget)
-      : reader_(reader), writer_(writer), budget_(budget) {}
+      : reader_(reader),
+        writer_(writer),
+        budget_(budget),
+        read_extensions_(extensions_of(reader)),
+        written_extensions_(extensions_of(writer)) {}
 
   Result<std::vector<Finding>> run(const CheckOptions& options) {
     current_ = &comparisons_.emplace_back();
@@ -57,7 +62,7 @@ class Checker {
     enter_files(reader_.file(), writer_.file());
     if (reader_.file().package != writer_.file().package) report(package_changed, {root});
     compare_scopes(reader_.file(), writer_.file(), "");
-    compare_extensions();
+    compare_own_extensions();
     // Confluent sees no message in a file that only stands for another.
     if (const File& written = writer_.record_unit().file; &written != &writer_.file()) {
       enter_files(reader_.record_unit().file, written);
@@ -67,6 +72,7 @@ class Checker {
       current_ = &comparisons_[next];
       enter_files(current_->reader->unit->file, current_->writer->unit->file);
       compare_messages(pair_of(*current_->reader, *current_->writer));
+      compare_extensions(*current_->reader, *current_->writer);
     }
     if (budget_.used_up()) return budget_.exceeded();
     spread_failures();
@@ -260,17 +266,17 @@ class Checker {
   // By the extended message's full name, and number. Those that define options are in no record.
   using Extensions = std::map<std::pair<std::string_view, int32_t>, const Extension*>;
 
-  Extensions own_extensions(const Program& program) {
-    Extensions own;
+  Extensions extensions_of(const Program& program) {
+    Extensions all;
     for (const auto& [name, extension] : program.extensions) {
       const Type* extendee = extension.block->extendee.target;
-      if (!budget_.spend(10) || extension.unit != &program.units.back() || extendee == nullptr ||
-          extendee->message == nullptr || extendee->full_name.starts_with("google.protobuf.")) {
+      if (!budget_.spend(10) || extendee == nullptr || extendee->message == nullptr ||
+          extendee->full_name.starts_with("google.protobuf.")) {
         continue;
       }
-      own[{extendee->full_name, extension.field->number}] = &extension;
+      all[{extendee->full_name, extension.field->number}] = &extension;
     }
-    return own;
+    return all;
   }
 
   // The extension of `type` with this number, or else its ordinary field. Null if it has neither.
@@ -285,21 +291,41 @@ class Checker {
   }
 
   // Confluent never compares extensions. A field may also become one, or stop being one.
-  void compare_extensions() {
-    const Extensions read = own_extensions(reader_);
-    const Extensions written = own_extensions(writer_);
-    Extensions either = read;
-    either.insert(written.begin(), written.end());
-    for (const auto& [name, number] : std::views::keys(either)) {
+  void compare_extensions(const Type& reader, const Type& writer) {
+    std::set<int32_t> numbers;
+    const auto collect = [&](const Extensions& extensions, std::string_view name) {
+      auto next = extensions.lower_bound({name, INT32_MIN});
+      for (; next != extensions.end() && next->first.first == name; ++next) {
+        if (budget_.spend(10)) numbers.insert(next->first.second);
+      }
+    };
+    collect(read_extensions_, reader.full_name);
+    collect(written_extensions_, writer.full_name);
+    if (numbers.empty() || !budget_.spend(writer.full_name.size())) return;
+    const Messages& pair = pair_of(reader, writer);
+    for (const int32_t number : numbers) {
+      if (budget_.used_up()) return;
+      const Field* to = field_of(reader, number, read_extensions_);
+      const Field* from = field_of(writer, number, written_extensions_);
+      if (to == nullptr || from == nullptr) continue;
+      compare_fields(make_read_(*to), make_written_(*from), {&pair, {}, number});
+    }
+  }
+
+  // Those in imported files count only where a field leads to the message that they extend.
+  void compare_own_extensions() {
+    std::set<std::string_view> extended;
+    for (const Extensions* extensions : {&read_extensions_, &written_extensions_}) {
+      for (const auto& [key, extension] : *extensions) {
+        if (extension->unit->path.empty()) extended.insert(key.first);
+      }
+    }
+    for (const std::string_view name : extended) {
       const Type* reader = reader_.find_type("", name, budget_);
       const Type* writer = writer_.find_type("", name, budget_);
-      if (reader == nullptr || writer == nullptr || !budget_.spend(name.size())) continue;
-      if (reader->message == nullptr || writer->message == nullptr) continue;
-      const Field* to = field_of(*reader, number, read);
-      const Field* from = field_of(*writer, number, written);
-      if (to == nullptr || from == nullptr) continue;
-      compare_fields(make_read_(*to), make_written_(*from),
-                     {&pair_of(*reader, *writer), {}, number});
+      if (reader == nullptr || writer == nullptr) continue;
+      if (reader->message != nullptr && writer->message != nullptr)
+        compare_extensions(*reader, *writer);
     }
   }
 
@@ -339,6 +365,8 @@ class Checker {
   const Program& reader_;
   const Program& writer_;
   Budget& budget_;
+  Extensions read_extensions_;
+  Extensions written_extensions_;
   MemberMaker make_read_;
   MemberMaker make_written_;
   std::deque<Comparison> comparisons_;

@@ -154,6 +154,10 @@ TEST(AvroCheck, RefusesWhatWouldChangeAValue) {
       {record("R", field("a", "'int'", ",'aliases':['b']")),
        record("R", two),
        {"AMBIGUOUS_FIELD_ALIAS /fields/0/aliases a"}},
+      {record("R", field("a", "'int'", ",'aliases':['c']") + "," +
+                       field("b", "'int'", ",'aliases':['c']")),
+       record("R", field("c", "'int'")),
+       {"AMBIGUOUS_FIELD_ALIAS /fields/1/aliases b"}},
       {decimal(10, 2), decimal(9, 2), {}},
       {millis, "'int'", {}},
       {"'long'", millis, {}},

@@ -69,6 +69,10 @@ TEST(ProtobufCompatibility, RefusesLossesThatConfluentAccepts) {
   const std::string group = "optional group G = 1 { optional int32 a = 2; }";
   expect_all(proto2,
              {{"optional string a = 1;", "required string a = 1;", "FIELD_MADE_REQUIRED #/M/1"},
+              {"required int32 a = 1;", "required E a = 1;", "REQUIRED_ENUM_NARROWED #/M/1"},
+              {"required bool a = 1;", "required E a = 1;", "REQUIRED_ENUM_NARROWED #/M/1"},
+              {"required E a = 1;", "required F a = 1; enum F { X = 0; Y = 1; }", ""},
+              {"optional int32 a = 1;", "optional E a = 1;", ""},
               {group, "", ""},
               {group, "optional group H = 1 { optional int64 a = 2; }", ""},
               {group, "optional A a = 1;", "FIELD_KIND_CHANGED #/M/1"},
