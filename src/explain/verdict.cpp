@@ -100,6 +100,13 @@ Result<Operand> parse_revision(Format format, const Source& source, const Limits
   return Operand{format, std::move(schema)};
 }
 
+// Tenet takes .proto files that protoc refuses, but a correction must not turn a file into one.
+bool is_as_valid(Format format, const Source& revised, const Source& source, const Limits& limits) {
+  const ParseOptions validating{.strict = true, .validate_fields = true, .limits = limits};
+  return format != Format::protobuf || ParsedSchema::parse(format, revised, validating) ||
+         !ParsedSchema::parse(format, source, validating);
+}
+
 // Empty unless the edits end in a schema that passes.
 Result<std::string> corrected(Operand fresh, const Source& source, Conflict conflict,
                               const History& history, const Options& options) {
@@ -115,7 +122,8 @@ Result<std::string> corrected(Operand fresh, const Source& source, Conflict conf
     TENET_ASSIGN(fresh,
                  parse_revision(fresh.format, {text, source.imports}, options.limits, budget));
     TENET_ASSIGN(conflict, first_conflict(fresh, history, options, budget));
-    if (conflict.empty()) return text;
+    if (!conflict.empty()) continue;
+    return is_as_valid(fresh.format, {text, source.imports}, source, options.limits) ? text : "";
   }
   return "";
 }

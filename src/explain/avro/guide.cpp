@@ -1,5 +1,6 @@
 #include "explain/guide.h"
 
+#include "explain/avro/definition_order.h"
 #include "explain/avro/example.h"
 #include "explain/avro/remedy.h"
 #include "explain/avro/structure.h"
@@ -62,7 +63,8 @@ class AvroGuide final : public explain::Guide {
       }
       corrected = editor.edited();
     });
-    return corrected;
+    if (!corrected) return corrected;
+    return with_definitions_first(std::move(*corrected), budget);
   }
 
   Result<explain::Structure> structure(const ParsedSchema& schema, Budget& budget) const override {

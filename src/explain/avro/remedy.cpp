@@ -233,6 +233,8 @@ Remedy Adviser::for_symbols(const Step& step) {
   }
   const bool keeps_default =
       from.default_symbol && clash_.plan.symbols(step)[*from.default_symbol] != absent;
+  const std::vector<std::string>& old_symbols = clash_.reader[step.reader].symbols;
+  if (known.empty()) known.assign(old_symbols.begin(), old_symbols.end());
   const auto edit = [=, transitive = clash_.transitive](SchemaText& text) {
     if (known.empty()) return;
     text.set_on_type(type, {}, "symbols", known);
@@ -347,13 +349,17 @@ Remedy Adviser::for_logical_type(const Route& route) {
   const Place place = place_of(route);
   const NodeId type = clash_.new_type(step);
   const Node& now = clash_.newer()[type];
-  const Node& old = clash_.older()[clash_.old_type(step)];
+  const NodeId old_type = clash_.old_type(step);
+  const Node& old = clash_.older()[old_type];
   const bool is_decimal = old.logical.kind == Logical::decimal;
   const bool keeps_precision =
       step.fault == Fault::decimal_scale && !clash_.both_directions &&
       now.logical.precision >= old.logical.scale &&
       clash_.reader[step.reader].logical.precision >= clash_.writer[step.writer].logical.precision;
   const auto edit = [=, &now, &old](SchemaText& text) {
+    if (step.fault == Fault::logical_type && !is_named(now.type)) {
+      return text.restore_type(place.site, old_type);
+    }
     const auto set = [&](std::string_view key, const json::Value& value) {
       text.set_on_type(type, place.site, key, value);
     };
@@ -369,8 +375,7 @@ Remedy Adviser::for_logical_type(const Route& route) {
   const std::string kept =
       step.fault == Fault::decimal_scale
           ? fmt::format("the scale of {} at {}", place.name, old.logical.scale)
-          : fmt::format("{} as {}", place.name,
-                        backquoted(spelled(clash_.older(), clash_.old_type(step))));
+          : fmt::format("{} as {}", place.name, backquoted(spelled(clash_.older(), old_type)));
   return {fmt::format("Keep {}, and put {} in a new field with a default", kept,
                       backquoted(spelled(clash_.newer(), type))),
           edit};

@@ -92,7 +92,7 @@ std::string meaning(const LogicalType& logical, const json::Value& value) {
   if (logical.kind == Logical::decimal) {
     const std::string bytes = bytes_of_text(*value.if_string());
     const auto text = decimal_text(Bytes(bytes.begin(), bytes.end()), logical.scale);
-    if (text) return excerpt(*text, 60);
+    if (text && text->size() <= 60) return *text;
   }
   return "a " + describe(logical);
 }

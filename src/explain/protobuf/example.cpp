@@ -160,7 +160,15 @@ class ExampleMaker {
     const bool is_about_presence =
         finding.rule == &made_required || finding.rule == &required_added;
     if (is_about_presence) return try_omitting(*route, field) || doubt();
-    return try_values(*route, field) || try_omitting(*route, field) || try_inside(*route, field);
+    return try_values(*route, field) || try_omitting(*route, field) || try_inside(*route, field) ||
+           try_as_entry(*route, field);
+  }
+
+  // A map's entry has only the fields 1 and 2.
+  bool try_as_entry(const Route& route, const Fields& field) {
+    if (!are_both_messages(field) || !field.reader->is_map()) return false;
+    const FieldType* filled = first_scalar(*field.writer->message_type());
+    return filled != nullptr && filled->number() > 2 && attempt(route, {Probe::Kind::set, field});
   }
 
   bool try_omitting(const Route& route, const Fields& field) {
@@ -211,8 +219,14 @@ class ExampleMaker {
   }
 
   bool try_message(const Route& route, const Messages& messages) {
-    for (const FieldType* field : fields_of(*messages.writer)) {
-      if (try_values(route, numbered(messages, field->number()))) return true;
+    for (const FieldType* written : fields_of(*messages.writer)) {
+      const Fields field = numbered(messages, written->number());
+      const gp::OneofDescriptor* oneof = written->real_containing_oneof();
+      const bool is_lost_member = field.reader == nullptr && oneof != nullptr &&
+                                  written->type() != FieldType::TYPE_GROUP &&
+                                  messages.reader->FindOneofByName(oneof->name()) != nullptr;
+      if (is_lost_member && attempt(route, {Probe::Kind::set, field})) return true;
+      if (try_values(route, field)) return true;
     }
     for (const FieldType* field : fields_of(*messages.reader)) {
       if (try_omitting(route, numbered(messages, field->number()))) return true;

@@ -202,6 +202,12 @@ void ProtoText::move(std::string_view message, const Field& field, std::string_v
   departures_[block].push_back(found);
 }
 
+bool ProtoText::remove(std::string_view message, const Field& field) {
+  const auto [found, block] = claim(message, field);
+  if (found != nullptr) departures_[block].push_back(found);
+  return found != nullptr;
+}
+
 std::string ProtoText::gap_in(const Statement& block) const {
   if (&block == &file_) return std::string(line_break_);
   const std::string_view last =

@@ -37,6 +37,7 @@ class ProtoText {
   void set_label(std::string_view message, const Field& field, std::string_view label);
   void replace(std::string_view message, const Field& field, std::string_view declaration);
   void move(std::string_view message, const Field& field, std::string_view oneof);
+  bool remove(std::string_view message, const Field& field);
 
  private:
   struct Located {

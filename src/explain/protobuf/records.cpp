@@ -163,14 +163,18 @@ void set_sample(gp::Message& message, const FieldType& field, const FieldType* r
   if (reader != nullptr && !reader->is_repeated()) add_sample(message, field, reader, 1);
 }
 
-void set_first_scalar(gp::Message& message) {
-  const gp::Descriptor& type = *message.GetDescriptor();
+const FieldType* first_scalar(const gp::Descriptor& type) {
   // Its JSON would need the type that it names.
-  if (type.well_known_type() == gp::Descriptor::WELLKNOWNTYPE_ANY) return;
+  if (type.well_known_type() == gp::Descriptor::WELLKNOWNTYPE_ANY) return nullptr;
   for (int i = 0; i < type.field_count(); ++i) {
-    if (type.field(i)->message_type() == nullptr)
-      return add_sample(message, *type.field(i), nullptr, 0);
+    if (type.field(i)->message_type() == nullptr) return type.field(i);
   }
+  return nullptr;
+}
+
+void set_first_scalar(gp::Message& message) {
+  const FieldType* field = first_scalar(*message.GetDescriptor());
+  if (field != nullptr) add_sample(message, *field, nullptr, 0);
 }
 
 gp::Message& enter(gp::Message& message, const FieldType& field) {

@@ -22,7 +22,8 @@ const FieldType* field_numbered(const gp::Descriptor& type, int number);
 // reader's field is an enum, the value is if possible one that it lacks. `reader` may be null.
 void set_sample(gp::Message& message, const FieldType& field, const FieldType* reader);
 
-// Sets the first field that holds no message, so that the record is not empty.
+// The first field that holds no message, or null. A sample message has it set.
+const FieldType* first_scalar(const gp::Descriptor& type);
 void set_first_scalar(gp::Message& message);
 
 // The message in a field, or a new last one if it is repeated.

@@ -39,6 +39,12 @@ const Oneof* successor(const Sides& sides, const Oneof& old) {
   return nullptr;
 }
 
+void rename(Field& field, const std::string& name) {
+  if (std::exchange(field.name, name) == name) return;
+  std::erase_if(field.options,
+                [](const Option& option) { return option.name.text == "json_name"; });
+}
+
 Remedy for_renamed_message(const Type& now, const Type& old) {
   return {fmt::format("Keep the name {} instead of {}", backquoted(old.message->name),
                       backquoted(now.message->name)),
@@ -48,18 +54,9 @@ Remedy for_renamed_message(const Type& now, const Type& old) {
 Remedy for_dropped_field(const Sides& sides) {
   Field field = *sides.old_member->field;
   const std::string name = backquoted(field.name);
-  const auto namesake = std::ranges::find(
-      sides.new_members, field.name,
-      [](const Member& member) -> const std::string& { return member.field->name; });
-  if (namesake != sides.new_members.end()) {
-    if (find_member(sides.old_members, namesake->field->number) == nullptr) {
-      return {fmt::format("Give {} its number {} again", name, field.number),
-              [message = sides.name, now = namesake->field, field](Restorer& out) {
-                if (out.text.set_number(message, *now, field.number))
-                  out.text.release(message, field);
-              }};
-    }
-    field.name += fmt::format("_{}", field.number);
+  const auto has_name = [&](const Member& member) { return member.field->name == field.name; };
+  if (std::ranges::any_of(sides.new_members, has_name)) {
+    rename(field, fmt::format("{}_{}", field.name, field.number));
   }
   const Oneof* was_in = sides.old_member->oneof;
   const std::string_view oneof = was_in != nullptr ? name_of(successor(sides, *was_in)) : "";
@@ -74,18 +71,29 @@ Remedy for_dropped_field(const Sides& sides) {
       }};
 }
 
+// Gives the field its old type and label. A oneof cannot hold every label, nor a map.
+std::function<void(Restorer&)> restoring(const Sides& sides) {
+  const Field* field = sides.new_member->field;
+  Field restored = *sides.old_member->field;
+  rename(restored, field->name);
+  const bool in_oneof = sides.new_member->oneof != nullptr;
+  const bool leaves = in_oneof && (restored.label > Label::optional || !restored.map_key.empty());
+  return [=, message = sides.name, scope = &sides.old](Restorer& out) {
+    const std::string declaration = out.declaration_of(restored, *scope, in_oneof && !leaves);
+    if (!leaves) return out.text.replace(message, *field, declaration);
+    if (out.text.remove(message, *field)) out.text.add(message, "", declaration);
+  };
+}
+
 Remedy relabelled(const Sides& sides, std::string_view label) {
   const Field* field = sides.new_member->field;
-  const bool leaves_oneof = sides.new_member->oneof != nullptr;
-  Remedy remedy{fmt::format("Make {} {}", backquoted(field->name), label)};
-  if (leaves_oneof) {
-    remedy.sentence += " again, outside any oneof";
-  } else {
-    remedy.edit = [message = sides.name, field, label](Restorer& out) {
-      out.text.set_label(message, *field, label);
-    };
+  const std::string sentence = fmt::format("Make {} {}", backquoted(field->name), label);
+  if (sides.new_member->oneof != nullptr) {
+    return {sentence + " again, outside any oneof", restoring(sides)};
   }
-  return remedy;
+  return {sentence, [message = sides.name, field, label](Restorer& out) {
+            out.text.set_label(message, *field, label);
+          }};
 }
 
 // Each field goes to the oneof beside it.
@@ -153,7 +161,7 @@ Remedy Adviser::remedy(const Finding& finding) {
     Sides sides{*now.message, *old.message, now.local_name(),
                 MemberMaker(now.unit->file).all_of(*now.message),
                 MemberMaker(old.unit->file).all_of(*old.message)};
-    std::ignore = budget_.spend(5 * (sides.new_members.size() + sides.old_members.size()));
+    std::ignore = budget_.spend(8 * (sides.new_members.size() + sides.old_members.size()));
     if (finding.number) {
       sides.new_member = find_member(sides.new_members, *finding.number);
       sides.old_member = find_member(sides.old_members, *finding.number);
@@ -193,6 +201,7 @@ Remedy Adviser::for_members(const Finding& finding, const Sides& sides) {
   }
   const Member* now = sides.new_member;
   const Member* old = sides.old_member;
+  if (std::optional<Remedy> remedy = for_moved_numbers(sides)) return std::move(*remedy);
   if (rule == &required_added || rule == &required_removed || rule == &member_removed) {
     if (now == nullptr) return for_dropped_field(sides);
     if (rule != &member_removed) return relabelled(sides, "optional");
@@ -211,6 +220,47 @@ Remedy Adviser::for_members(const Finding& finding, const Sides& sides) {
     return relabelled(sides, old->required ? "required" : was_repeated ? "repeated" : "optional");
   }
   return for_other_type(finding, sides);
+}
+
+// Numbering the fields anew, to fit one in between, shows as changes of type. Mending those instead
+// would pass the check and lose the data.
+std::optional<Remedy> Adviser::for_moved_numbers(const Sides& sides) {
+  std::unordered_map<std::string_view, const Field*> old_fields;
+  for (const Member& member : sides.old_members) old_fields[member.field->name] = member.field;
+  std::map<int32_t, const Field*> moved_from;
+  const Field* cause = nullptr;
+  for (const Member& member : sides.new_members) {
+    const auto found = old_fields.find(member.field->name);
+    if (found == old_fields.end() || found->second->number == member.field->number) continue;
+    const Field* old = found->second;
+    if (spelled(clash_.older(), *old) != spelled(clash_.newer(), *member.field)) continue;
+    moved_from[old->number] = member.field;
+    if (&member == sides.new_member ||
+        (sides.old_member != nullptr && sides.old_member->field == old))
+      cause = old;
+  }
+  if (cause == nullptr) return std::nullopt;
+  Remedy remedy{fmt::format("Give {} its number {} again, and any new field an unused number",
+                            backquoted(cause->name), cause->number)};
+  if (!renumbered_.insert(&sides.now).second ||
+      !budget_.spend(moved_from.size() * sides.new_members.size() / 4))
+    return remedy;
+
+  std::map<const Field*, int32_t> numbers;
+  for (const auto& [number, field] : moved_from) numbers[field] = number;
+  for (const Member& member : sides.new_members) {
+    if (numbers.contains(member.field) || !moved_from.contains(member.field->number)) continue;
+    const std::optional<int32_t> unused = free_number(sides);
+    if (!unused) return remedy;
+    numbers[member.field] = *unused;
+  }
+  remedy.edit = [message = sides.name, numbers = std::move(numbers)](Restorer& out) {
+    for (const auto& [field, number] : numbers) {
+      if (out.text.set_number(message, *field, number))
+        out.text.release(message, {.number = number});
+    }
+  };
+  return remedy;
 }
 
 Remedy Adviser::for_other_type(const Finding& finding, const Sides& sides) {
@@ -255,13 +305,7 @@ Remedy Adviser::for_other_type(const Finding& finding, const Sides& sides) {
             }};
   }
   if (!can_restore) return {keep, {}};
-  Field restored = *old.field;
-  restored.name = field->name;
-  return {keep + ", and put the new type in a new field",
-          [message = sides.name, scope = &sides.old, field, restored,
-           in_oneof = now.oneof != nullptr](Restorer& out) {
-            out.text.replace(message, *field, out.declaration_of(restored, *scope, in_oneof));
-          }};
+  return {keep + ", and put the new type in a new field", restoring(sides)};
 }
 
 // The next after all the fields of both messages that neither has set aside.

@@ -22,12 +22,14 @@ class Adviser {
  private:
   Remedy for_missing_message(const Type& type);
   Remedy for_members(const Finding& finding, const Sides& sides);
+  std::optional<Remedy> for_moved_numbers(const Sides& sides);
   Remedy for_other_type(const Finding& finding, const Sides& sides);
   std::optional<int32_t> free_number(const Sides& sides);
 
   const Clash& clash_;
   Budget& budget_;
   std::map<const Message*, int64_t> last_numbers_;  // Of those that remedies have handed out.
+  std::unordered_set<const Message*> renumbered_;
 };
 
 }  // namespace tenet::protobuf::advice

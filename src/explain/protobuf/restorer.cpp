@@ -35,16 +35,29 @@ void Restorer::restore_name(const Type& renamed, const Type& old) {
   });
 }
 
+void Restorer::need_import(const Unit& old) {
+  const File& file = clash_.newer().file();
+  const auto has = [&](const auto& paths) {
+    return std::ranges::find(paths, old.path) != paths.end();
+  };
+  if (!old.path.empty() && !has(file.imports) && !has(file.public_imports))
+    text.add_import(old.path);
+}
+
+void Restorer::need_options(const Options& options) {
+  const Program& older = clash_.older();
+  for (const Option& option : options) {
+    Budget budget = older.budget();
+    const Extension* custom =
+        option.name.custom ? older.find_extension(older.file().package, option.name.text, budget)
+                           : nullptr;
+    if (custom != nullptr) need_import(*custom->unit);
+  }
+}
+
 void Restorer::need(const Type* old) {
   if (old == nullptr) return;
-  const File& file = clash_.newer().file();
-  if (old->unit != &clash_.older().units.back()) {
-    const auto has = [&](const auto& paths) {
-      return std::ranges::find(paths, old->unit->path) != paths.end();
-    };
-    if (!has(file.imports) && !has(file.public_imports)) text.add_import(old->unit->path);
-    return;
-  }
+  if (!old->unit->path.empty()) return need_import(*old->unit);
   // A nested type comes back with the outermost one that is missing.
   const Type* missing = nullptr;
   for (std::string_view name = old->local_name(); !name.empty(); name = enclosing_name(name)) {
@@ -53,9 +66,23 @@ void Restorer::need(const Type* old) {
   if (missing != nullptr && seen_.insert(missing).second) needed_.push_back(missing);
 }
 
-void Restorer::need_all_of(const Message& old) {
-  for_each_field(old, [&](const Field& field) { need(field.type.target); });
-  for (const Message& inner : old.messages) need_all_of(inner);
+void Restorer::adapt(Field& field) {
+  need(field.type.target);
+  need_options(field.options);
+  const Type* old = field.type.target;
+  const Type* now = old != nullptr ? own_type(clash_.newer(), old->local_name()) : nullptr;
+  if (now == nullptr || now->enumeration == nullptr) return;
+  const std::vector<Constant>& constants = now->enumeration->constants;
+  std::erase_if(field.options, [&](const Option& option) {
+    return option.name.text == "default" &&
+           std::ranges::find(constants, option.value.text, &Constant::name) == constants.end();
+  });
+}
+
+void Restorer::adapt(Message& message) {
+  need_options(message.options);
+  for_each_field(message, [&](Field& field) { adapt(field); });
+  for (Message& inner : message.messages) adapt(inner);
 }
 
 void Restorer::declare_needed() {
@@ -67,8 +94,9 @@ void Restorer::declare_needed() {
       text.add(scope, "", declaration_text(*type.enumeration));
       continue;
     }
-    if (!type.message->implied) text.add(scope, "", declaration_text(*type.message));
-    need_all_of(*type.message);
+    Message message = *type.message;
+    adapt(message);
+    if (!message.implied) text.add(scope, "", declaration_text(message));
   }
 }
 
@@ -78,7 +106,7 @@ void Restorer::restore_type(const Type& old) {
 }
 
 std::string Restorer::declaration_of(Field old, const Message& message, bool in_oneof) {
-  need(old.type.target);
+  adapt(old);
   declare_needed();
   const bool needs_label = clash_.newer().file().syntax <= Syntax::proto2 && old.map_key.empty();
   if (in_oneof) {

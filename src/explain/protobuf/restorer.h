@@ -24,7 +24,11 @@ class Restorer {
 
  private:
   void need(const Type* old);
-  void need_all_of(const Message& old);
+  void need_import(const Unit& old);
+  void need_options(const Options& options);
+  // Each fits a copy of an old declaration to the newer file.
+  void adapt(Field& field);
+  void adapt(Message& message);
   void declare_needed();
 
   const Clash& clash_;
