@@ -46,7 +46,7 @@ class Design:
         self.random = random
         self.named: dict[str, dict[str, Any]] = {}
         self._open: list[str] = []
-        self.root = self._new("record", 0)
+        self.root = self.new("record", 0)
 
     def schema(self) -> Type:
         """With each named type defined at its first use."""
@@ -82,9 +82,9 @@ class Design:
 
     def _any(self, depth: int) -> Type:
         nested = ["union", "union", "array", "map", "record"] * 2 if depth < 4 else []
-        return self._new(self.random.choice([*PRIMITIVES, "enum", "fixed", *nested]), depth)
+        return self.new(self.random.choice([*PRIMITIVES, "enum", "fixed", *nested]), depth)
 
-    def _new(self, kind: str, depth: int) -> Type:
+    def new(self, kind: str, depth: int) -> Type:
         if kind in PRIMITIVES:
             return kind
         if kind == "union":
@@ -96,9 +96,9 @@ class Design:
         known = [n for n, t in self.named.items() if t["type"] == kind and n not in self._open]
         if known and self.random.random() < 0.3:
             return self.random.choice(known)
-        return self._define(kind, depth)
+        return self.define(kind, depth)
 
-    def _define(self, kind: str, depth: int) -> str:
+    def define(self, kind: str, depth: int) -> str:
         number = len(self.named)
         name = f"{self.random.choice(['a', 'a.b', 'c'])}.T{number}"
         whole: dict[str, Any] = {"type": kind, "name": name}
@@ -122,9 +122,9 @@ class Design:
         kinds = map(self.random.choice, self.random.sample(FAMILIES, self.random.randint(1, 4)))
         branches = []
         for kind in kinds:
-            branches.append(self._new(kind, depth + 1))
+            branches.append(self.new(kind, depth + 1))
             if kind == "record" and self.random.random() < 0.3:
-                branches.append(self._define(kind, depth + 1))
+                branches.append(self.define(kind, depth + 1))
         return branches
 
     def _evolve_record(self, record: dict[str, Any]) -> None:

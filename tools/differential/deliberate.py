@@ -11,6 +11,7 @@ from tools.differential.descriptors import equal_but_for_map_entries
 from tools.differential.exchange import Answer, Request
 
 DATA_BREAKING_CHANGES = {
+    "AMBIGUOUS_FIELD_ALIAS",
     "CONDITIONAL_NARROWED",
     "CONTAINS_NARROWED",
     "DECIMAL_PRECISION_NARROWED",
@@ -20,6 +21,7 @@ DATA_BREAKING_CHANGES = {
     "PATTERN_PROPERTIES_NARROWED",
     "PROPERTY_NAMES_NARROWED",
     "REPEATED_FIELD_MADE_SINGULAR",
+    "REQUIRED_ENUM_NARROWED",
     "REQUIRED_NAME_ADDED",
     "TIME_UNIT_CHANGED",
     "VALID_RECORD_REFUSED",
