@@ -5,7 +5,7 @@
 
 namespace tenet::kafka {
 
-using SendRequest = std::function<void(const rd_kafka_AdminOptions_t*, rd_kafka_queue_t*)>;
+using SendRequest = std::function<void(rd_kafka_AdminOptions_t*, rd_kafka_queue_t*)>;
 
 // Waits for the reply, whose items have errors of their own. `what` starts a failure's message.
 Result<Event> ask_admin(Connection& connection, std::string_view what, const SendRequest& send);

@@ -1,9 +1,11 @@
+#include <algorithm>
+
 #include "kafka/access.h"
 #include "kafka/admin_request.h"
 
 namespace tenet::kafka {
 
-#if RD_KAFKA_VERSION >= 0x02020000
+#if RD_KAFKA_VERSION >= 0x02030000
 
 namespace {
 
@@ -15,6 +17,21 @@ Result<bool> was_found(const rd_kafka_error_t* error, std::string_view what) {
   const rd_kafka_resp_err_t code = rd_kafka_error_code(error);
   if (!code || code == RD_KAFKA_RESP_ERR_RESOURCE_NOT_FOUND) return !code;
   return failure(code, what, rd_kafka_error_string(error));
+}
+
+// If the broker refuses to describe credentials, librdkafka (2.14 too) frees a pointer into its own
+// stack and the process dies. So this asks first whether it will.
+Status require_describing(Connection& connection, std::string_view what) {
+  const auto request = [&](rd_kafka_AdminOptions_t* options, rd_kafka_queue_t* replies) {
+    const Owned<rd_kafka_error_t, rd_kafka_error_destroy> unused(
+        rd_kafka_AdminOptions_set_include_authorized_operations(options, 1));
+    rd_kafka_DescribeCluster(connection.native(), options, replies);
+  };
+  TENET_ASSIGN(const Event reply, ask_admin(connection, what, request));
+  size_t count = 0;
+  const auto* rights = rd_kafka_DescribeCluster_result_authorized_operations(reply.get(), &count);
+  if (std::ranges::count(std::span(rights, count), RD_KAFKA_ACL_OPERATION_DESCRIBE) > 0) return {};
+  return failure(RD_KAFKA_RESP_ERR_CLUSTER_AUTHORIZATION_FAILED, what);
 }
 
 Status alter(Connection& connection, const Alteration& alteration, const std::string& user,
@@ -42,6 +59,7 @@ bool can_manage_passwords() { return true; }
 
 Result<bool> has_password(Connection& connection, const std::string& user) {
   const std::string what = fmt::format("Cannot ask Kafka about the user '{}'", user);
+  TENET_TRY(require_describing(connection, what));
   const auto request = [&](const auto* options, rd_kafka_queue_t* replies) {
     const char* name = user.c_str();
     rd_kafka_DescribeUserScramCredentials(connection.native(), &name, 1, options, replies);
@@ -73,7 +91,7 @@ namespace {
 
 Failure too_old() {
   return fail(Code::invalid_setting,
-              "Kafka's passwords need librdkafka 2.2, and this is {}: build with DEPS=conda",
+              "Kafka's passwords need librdkafka 2.3, and this is {}: build with DEPS=conda",
               rd_kafka_version_str());
 }
 
