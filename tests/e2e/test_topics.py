@@ -178,6 +178,20 @@ def test_paging_gives_each_record_once_in_time_order(api, cluster, subject):
     assert walk(partition=0, offset=10**6) == walk(partition=19) == []
 
 
+def test_paging_keeps_each_partitions_order_when_times_are_shuffled(api, cluster, subject):
+    seed = random.randrange(1 << 32)
+    print("seed", seed)
+    chance = random.Random(seed)
+    topic = cluster.create(subject, 18, retention_ms="-1")
+    places = [chance.randrange(18) for _ in range(100)]
+    cluster.write(topic, *({"partition": p, "timestamp": chance.randint(1, 9)} for p in places))
+    for query, step in (({}, -1), ({"from": "oldest"}, 1)):
+        found = [m for each in pages(api, topic, chance.randrange(9, 30), **query) for m in each]
+        for partition in range(18):
+            offsets = [each["offset"] for each in found if each["partition"] == partition]
+            assert offsets == list(range(places.count(partition)))[::step]
+
+
 def test_paging_skips_aborted_and_deleted_records(api, cluster, topic):
     producer = cluster.producer(**{"transactional.id": topic})
     producer.init_transactions(PATIENCE_SECONDS)
@@ -204,6 +218,27 @@ def test_large_records_are_cut_and_end_a_page_early(api, cluster, topic):
     assert (value["size"], value["truncated"]) == (900_000, True)
     assert base64.b64decode(value["bytes"]) == b"0" * 65536
     assert value["text"] == "0" * 262144
+
+
+def test_small_protobuf_record_cannot_stand_for_gigabytes(api, cluster, topic):
+    fields = " ".join(f"int32 field{n} = {n};" for n in range(1, 1001))
+    schema = f"""import "google/protobuf/any.proto";
+        message List {{ repeated Wide items = 1; google.protobuf.Any more = 2; repeated E e = 3; }}
+        message Wide {{ {fields} }}
+        enum E {{ {"A" * 10_000} = 0; }}"""
+    id_ = api.register(f"{topic}-value", proto(schema), schemaType="PROTOBUF")["id"]
+
+    def nested(number, body):
+        size = len(body)
+        return bytes([number << 3 | 2, size & 127 | 128, size >> 7 & 127 | 128, size >> 14]) + body
+
+    many = b"\x0a\0" * 400_000
+    in_any = nested(2, nested(1, b"type.googleapis.com/List") + nested(2, many))
+    bodies = [b"\x0a\0", many, in_any, nested(3, bytes(800_000))]
+    cluster.write(topic, *(prefix(id_) + b"\0" + body for body in bodies))
+    few, *huge = (message["value"] for message in messages(api, topic, offset=0))
+    assert '"field1000":0' in few["text"]
+    assert ["too large" in value["error"] for value in huge] == [True] * 3
 
 
 def test_browsing_leaves_no_group_and_creates_no_topic(api, cluster, topic):

@@ -6,6 +6,7 @@
 #include "protobuf/library.h"
 #include "serde/protobuf/indexes.h"
 #include "serde/protobuf/json_guard.h"
+#include "serde/protobuf/json_size.h"
 #include "serde/protobuf/model.h"
 
 namespace tenet::serde::detail {
@@ -166,6 +167,11 @@ Status ProtobufDecoder::read(const Framed& record, DynamicMessage& message) cons
 
 Status ProtobufDecoder::to_json(const Framed& record, std::string& out) const {
   [[maybe_unused]] const protobuf::Silence silence;
+  Framed rest = record;
+  TENET_ASSIGN(const gp::Descriptor* written, take_type(*writer_, rest));
+  if (const auto found = counterparts_.find(written); found != counterparts_.end()) {
+    TENET_TRY(check_json_size(*found->second, rest.body));
+  }
   DynamicMessage message;
   TENET_TRY(read(record, message));
   TENET_TRY(check_json_output(*message));
