@@ -134,6 +134,16 @@ def test_text_is_stored_as_it_is_even_if_it_does_not_parse(fresh_server, fresh, 
         assert [it["id"] for it in exported(api) if it["kind"] == "version"] == [3, 1, 2]
 
 
+def test_a_name_that_could_not_be_registered_is_still_restored(fresh_server, fresh, tmp_path):
+    items = [
+        version_item("a\tb", 1, 1, '"int"'),
+        {"kind": "mode", "name": "a\tb", "value": "IMPORT"},
+    ]
+    result_of(fresh_server, "import", write_export(tmp_path / "e", items))
+    assert fresh.get("/schemas/ids/1")["subject"] == "a\tb"
+    assert items[1] in exported(fresh)
+
+
 def test_the_first_format_is_still_read(fresh_server, fresh):
     result_of(fresh_server, "import", FIXTURE, "--without-users")
     expected = [it for it in items_of(FIXTURE.read_text()) if it["kind"] not in ("user", "rule")]
@@ -361,7 +371,6 @@ def test_users_are_not_imported_into_an_open_registry(fresh_server, fresh):
         {"kind": "secret", "name": "key", "value": "x"},
         {"kind": "transfer", "name": "open", "value": None},
         {"kind": "config", "name": "s", "value": {"compatibilityLevel": "SOME"}},
-        {"kind": "config", "name": "s\n", "value": {}},
         {"kind": "context", "name": "s", "value": True},
         {"kind": "annotation", "name": "s", "value": {}},
         {"kind": "ids", "context": "s", "highest": 1},
@@ -369,7 +378,6 @@ def test_users_are_not_imported_into_an_open_registry(fresh_server, fresh):
         version_item("s", 0, 1, '"int"'),
         version_item("s", 1, -1, '"int"'),
         version_item("s", 1, 1, '"int"', guid="x"),
-        version_item(":.__GLOBAL:s", 1, 1, '"int"'),
     ],
 )
 def test_a_malformed_item_fails_its_whole_batch(api, subject, item):

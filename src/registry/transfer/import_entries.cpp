@@ -25,13 +25,11 @@ class EntryImport {
   explicit EntryImport(ImportRun& run) : run_(run), txn_(run.txn) {}
 
   Status operator()(const PutConfig& put) {
-    TENET_TRY(put.scope.validate_as_scope());
     set(put, json_at(txn_.state().configs.find(put.scope)), put.scope, "config");
     return {};
   }
 
   Status operator()(const PutMode& put) {
-    TENET_TRY(put.scope.validate_as_scope());
     const api::Mode* mode = txn_.state().modes.find(put.scope);
     set(put, mode != nullptr ? std::optional(api::to_json(*mode)) : std::nullopt, put.scope,
         "mode");
@@ -47,7 +45,6 @@ class EntryImport {
   }
 
   Status operator()(const PutContext& put) {
-    TENET_TRY(put.context.validate_as_scope());
     if (!put.context.is_context() || !put.context.is_qualified()) {
       return fail(Code::unprocessable, "'{}' is not a context", excerpt(put.context.text()));
     }

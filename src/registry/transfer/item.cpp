@@ -79,15 +79,15 @@ Result<Guid> guid_in(const json::Value& object) {
 Result<SubjectName> context_in(const json::Value& object) {
   TENET_ASSIGN(const std::string text, required<std::string>(object, "context"));
   SubjectName context(text);
-  TENET_TRY(context.validate_as_scope());
   if (context.is_context()) return context;
   return fail(Code::bad_request, "'{}' is not a context", excerpt(text));
 }
 
+// Any name is taken. A topic or registry that was adopted may hold some that could not be
+// registered, and its backup must still restore.
 Result<EraseItem> name_and_id_in(const json::Value& object) {
   TENET_ASSIGN(const std::string subject, required<std::string>(object, "subject"));
   EraseItem read{{SubjectName(subject)}};
-  TENET_TRY(read.name.subject.validate_as_subject());
   TENET_ASSIGN(read.name.number, number_in(object, "version", 1));
   TENET_ASSIGN(read.id, number_in(object, "id", 0));
   return read;
