@@ -70,7 +70,8 @@ def test_an_imported_rule_cannot_lock_out_whoever_imports(start_secured, tmp_pat
     [kept] = result_of(url, "import", write_export(tmp_path / "e", items))["kept"]
     assert "lock you out" in kept
     with Api(url) as ops:
-        assert len(ops.get("/tenet/v1/acls?principal=User:ops")["rules"]) == 2
+        held = ops.get("/tenet/v1/acls?principal=User:ops")["rules"]
+    assert rules[1] | {"host": "*"} in held
 
 
 def test_a_reader_of_everything_exports_all_but_users(secured, tmp_path):
