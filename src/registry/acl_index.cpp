@@ -1,5 +1,10 @@
 #include "registry/acl_index.h"
 
+#include <endian.h>
+
+#include "base/digest.h"
+#include "base/quick_hash.h"
+
 namespace tenet::registry {
 namespace {
 
@@ -16,8 +21,29 @@ bool names_everything(const Acl& rule) {
   return rule.pattern == api::Pattern::literal && rule.name == api::wildcard;
 }
 
-std::string key_of(const Acl& rule) {
+std::string resource_of(const Acl& rule) {
   return letter_of(rule.resource_type) + (names_everything(rule) ? "" : rule.name);
+}
+
+// A literal rule for one name is filed under a hash of its resource, after all other keys. Such a
+// key lies inside its string and compares as one word, where a name costs a cache miss each step.
+struct Hashed {
+  static constexpr char mark = '~';
+
+  explicit Hashed(std::string_view resource) : hash(quick_hash(resource)) {}
+
+  [[nodiscard]] std::string key() const { return mark + std::string(bytes_of(htobe64(hash))); }
+  std::strong_ordering operator<=>(const std::string& other) const {
+    if (!other.starts_with(mark)) return std::strong_ordering::greater;
+    return hash <=> be64toh(word_at<uint64_t>(other.data() + 1));
+  }
+
+  uint64_t hash;
+};
+
+std::string key_of(const Acl& rule) {
+  const bool names_one = rule.pattern == api::Pattern::literal && !names_everything(rule);
+  return names_one ? Hashed(resource_of(rule)).key() : resource_of(rule);
 }
 
 // As in Kafka, an allowed operation brings the right to describe with it. A denial implies nothing.
@@ -91,6 +117,10 @@ std::vector<Acl> AclIndex::of_principal(std::string_view principal) const {
   if (own == nullptr) return found;
   for (const auto& [key, rules] : own->all())
     found.insert(found.end(), rules->begin(), rules->end());
+  std::ranges::sort(found, [](const Acl& a, const Acl& b) {
+    const auto order = resource_of(a) <=> resource_of(b);
+    return std::is_eq(order) ? a < b : std::is_lt(order);
+  });
   return found;
 }
 
@@ -108,18 +138,23 @@ bool AclIndex::allows(const Question& question) const {
   key.assign(1, letter_of(question.type)).append(question.name_start).append(question.name_end);
   bool allowed = false;
   bool denied = false;
-  const auto weigh = [&](const ByResource::Entry& entry) {
-    const bool is_whole_name = entry.key.size() == key.size();
-    for (const Acl& rule : *entry.value) {
-      if (rule.pattern == api::Pattern::literal && !is_whole_name && !names_everything(rule))
-        continue;
-      if (!covers(rule, question.right)) continue;
-      if (rule.host != api::wildcard && rule.host != question.host) continue;
-      (rule.permission == api::Grant::allow ? allowed : denied) = true;
-    }
+  const auto weigh = [&](const Acl& rule) {
+    if (!covers(rule, question.right)) return;
+    if (rule.host != api::wildcard && rule.host != question.host) return;
+    (rule.permission == api::Grant::allow ? allowed : denied) = true;
   };
   for (const std::string_view user : {question.user, api::wildcard}) {
-    if (const ByResource* own = by_user_.find(user)) for_each_prefix(*own, key, weigh);
+    const ByResource* own = by_user_.find(user);
+    if (own == nullptr) continue;
+    for_each_prefix(*own, key,
+                    [&](const auto& entry) { std::ranges::for_each(*entry.value, weigh); });
+    const auto* same_hash = own->find(Hashed(key));
+    if (same_hash == nullptr) continue;
+    for (const Acl& rule : **same_hash) {
+      const bool is_it =
+          rule.resource_type == question.type && rule.name == std::string_view(key).substr(1);
+      if (is_it) weigh(rule);
+    }
   }
   return allowed && !denied;
 }
