@@ -128,12 +128,13 @@ def test_login_checks_the_certificate_and_the_password(home, start_secured, tmp_
     refused(home("schema", "list", "--url", server.url, "--skip-ssl-validation"), "tenet login")
 
 
-def test_saved_kafka_settings_go_only_to_their_own_brokers(home, broker, shared_server, subject):
+def test_saved_kafka_settings_go_only_to_their_own_brokers(home, broker, recorders, subject):
+    registry = recorders[0]
     sasl = ["security.protocol=SASL_PLAINTEXT", "sasl.mechanism=PLAIN"]
     sasl += ["sasl.username=app", "sasl.password=kafka-secret"]
     flags = [part for setting in sasl for part in ("--command-property", setting)]
-    refused(home("login", shared_server.url, *flags), "--bootstrap-server", status=2)
-    home.text("login", shared_server.url, "--bootstrap-server", broker.sasl_address, *flags)
+    refused(home("login", registry.url, *flags), "--bootstrap-server", status=2)
+    home.text("login", registry.url, "--bootstrap-server", broker.sasl_address, *flags)
     home.text("topic", "create", subject)
     # The other listener takes no sign-in, and would refuse the attempt.
     assert subject in home.text("topic", "list", "--bootstrap-server", broker.address)

@@ -303,6 +303,20 @@ def test_applies_that_race_add_each_version_once(tenet, fresh, folder):
     assert sorted(row["id"] for row in fresh.get("/schemas")) == list(range(1, 101))
 
 
+def test_follower_takes_an_apply_and_never_shows_half_of_it(nodes, folder):
+    servers = nodes.start(2)
+    primary = nodes.primary()
+    [follower] = [server for server in servers if server is not primary]
+    save(folder, FLEET | {f"s{n}.avsc": revision(n) for n in range(498)})
+    with Tenet(follower.url).start("apply", folder, "--yes") as process, Api(follower.url) as api:
+        with ThreadPoolExecutor(1) as pool:
+            ending = pool.submit(process.communicate, timeout=PATIENCE_SECONDS)
+            while not ending.done():
+                assert len(api.get("/subjects")) in (0, 500)
+        assert process.returncode == 0, ending.result()[1]
+    assert Tenet(follower.url).text("plan", folder) == "No changes: 500 unchanged."
+
+
 @pytest.mark.parametrize("victim", ["server", "command"])
 def test_apply_that_is_killed_leaves_all_or_nothing(fresh_server, folder, victim):
     count, seed = 300, random.randrange(1 << 32)
