@@ -32,6 +32,7 @@ from tools.secured_kafka import SUPERUSER, SecuredBroker
 IS_CONDA = os.environ.get("TENET_DEPS") == "conda"
 
 SIGN_IN = {"TENET_ADMIN_PASSWORD": uuid.uuid4().hex}
+STORED_THERE = ("--kafka-topic", "_own", "--cluster-key", uuid.uuid4().hex)
 TOPICS = "/tenet/v1/topics"
 SCRAM = "SCRAM-SHA-512"
 
@@ -135,7 +136,8 @@ def registry(kafka, folder, *flags, as_user="attached"):
     settings = broker.client_settings(as_user, broker.password, "PLAIN")
     (folder / "kafka.properties").write_text("".join(f"{k}={v}\n" for k, v in settings.items()))
     flags = [
-        *(flags or ("--attach-kafka", broker.sasl_address)),
+        *("--kafka" if "--kafka-topic" in flags else "--attach-kafka", broker.sasl_address),
+        *flags,
         *("--kafka-config", str(folder / "kafka.properties")),
         *("--auth", "--tls", "--tls-ca", str(broker.ca), "--tls-ca-key", str(broker.ca_key)),
     ]
@@ -153,9 +155,9 @@ def attached(kafka, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def stored(kafka, tmp_path_factory):
-    flags = ["--kafka", kafka.broker.sasl_address, "--kafka-topic", "_own"]
-    flags += ["--cluster-key", uuid.uuid4().hex + uuid.uuid4().hex]
-    with registry(kafka, tmp_path_factory.mktemp("stored"), *flags, as_user=SUPERUSER) as admin:
+    with registry(
+        kafka, tmp_path_factory.mktemp("stored"), *STORED_THERE, as_user=SUPERUSER
+    ) as admin:
         admin.own_topic = "_own"
         yield admin
 
@@ -527,3 +529,14 @@ def test_broker_without_an_authorizer_gets_no_password(broker, subject, tmp_path
     assert "no authorizer" in user["kafka"]["note"]
     client = kafka_admin.AdminClient({"bootstrap.servers": broker.address})
     assert subject not in client.describe_user_scram_credentials().result()
+
+
+def test_follower_passes_changes_on_and_honours_them(kafka, stored, subject, tmp_path):
+    with registry(kafka, tmp_path, *STORED_THERE, "--never-primary", as_user=SUPERUSER) as follower:
+        user = change(kafka, follower, "user", "create", subject, "--producer", "--topic", "t")
+        eventually(lambda: kafka.signs_in(user) and kafka.acls(subject) == summary(user))
+        connections = [node.api_of(user) for node in (stored, follower)]
+        for api in connections:
+            accepted(api.get("/subjects"))
+        change(kafka, stored, "user", "remove", subject, "--yes")
+        eventually(lambda: all(api.get("/subjects") == Error(40101) for api in connections))
