@@ -3,6 +3,8 @@ ifeq ($(DEPS),conda)
 PRESET := conda
 CMAKE := micromamba run --prefix $(CURDIR)/.conda cmake
 LIBRARIES := .conda/installed
+# Each installation dates its compiler anew, which ccache would take for another compiler.
+export CCACHE_COMPILERCHECK := %compiler% --version
 else
 PRESET ?= release
 CMAKE := cmake
