@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from e2e import avro_oracle
 from e2e.api import Error, compact, reference
+from e2e.console import run
 from e2e.schemas import field, record
 from e2e.verdicts import Audit, Side, ask, report_on
 
@@ -40,10 +41,10 @@ def side(schema):
 
 @pytest.fixture
 def explain(api, subject):
-    def run(old, new, level="BACKWARD"):
+    def audited(old, new, level="BACKWARD"):
         return Audit(api, avro_oracle).run(subject, side(old), side(new), level, Random(0))
 
-    return run
+    return audited
 
 
 ID, TEXT = field("id", "int"), field("text")
@@ -274,6 +275,21 @@ def test_each_example_fails_for_its_own_reason_alone(explain):
     new = record("R", field("a", enum("B")), field("b", "int"))
     examples = [problem["example"] for problem in explain(old, new)["problems"]]
     assert examples == [{"a": "A", "b": {"int": 1}}, {"a": "B", "b": None}]
+
+
+def test_the_console_producer_takes_an_example(explain, tmp_path):
+    old = record(
+        "a.R",
+        field("p", decimal(9, 2)),
+        field(
+            "u", ["null", record("S", field("m", {"type": "map", "values": ["null", fixed(2)]}))]
+        ),
+    )
+    (problem,) = explain(old, compact(old).replace('"size":2', '"size":3'))["problems"]
+    assert problem["example"] == {"p": "\x04\xd2", "u": {"a.S": {"m": {"key": {"a.F": "aa"}}}}}
+    (file := tmp_path / "old.avsc").write_text(compact(old))
+    result = run("validate", "--schema", file, lines=[problem["example"]])
+    assert result.returncode == 0, result.stderr
 
 
 def nested(depth, innermost):

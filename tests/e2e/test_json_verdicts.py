@@ -4,16 +4,16 @@ TENET_SEEDS=FIRST:END runs other seeds.
 """
 
 import json
-import os
 from collections import Counter
 
 import pytest
 from e2e.api import accepted, request_body
 from e2e.json_records import Generator, breaks, validator
+from e2e.verdicts import seeds
 
 from tools.json_random import Schemas, random_value
 
-SEEDS = range(*map(int, os.environ.get("TENET_SEEDS", "0:120").split(":")))
+SEEDS = seeds(120)
 EDITS = 5
 OTHER_RECORDS = [{"type": kind} for kind in ("object", "array", "string")]
 OTHER_RECORDS += [{"maxProperties": 1}, {"maxItems": 1}, False]

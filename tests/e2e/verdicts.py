@@ -8,8 +8,8 @@ from e2e.api import accepted, escape, request_body
 
 
 def seeds(count):
-    """TENET_SEEDS sets how many, for a longer run."""
-    return range(int(os.environ.get("TENET_SEEDS", count)))
+    """TENET_SEEDS=FIRST:END runs other seeds."""
+    return range(*map(int, os.environ.get("TENET_SEEDS", f"0:{count}").split(":")))
 
 
 @dataclass
