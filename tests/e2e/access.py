@@ -3,12 +3,14 @@
 import re
 import time
 import uuid
+from http.cookies import SimpleCookie
 
 from e2e.api import Api, accepted
 
 from tools.registry import PATIENCE_SECONDS
 
 SESSION = "/tenet/v1/session"
+NOBODY = {"signIn": True, "administrator": False}
 FROM_UI = {"X-Tenet-Intent": "ui"}
 
 
@@ -21,6 +23,23 @@ def ask(server, path=SESSION, method="GET", *, url=None, certificate=None, **hea
     named = {name.replace("_", "-"): value for name, value in headers.items()}
     with Api(url or server.url, ca=server.ca, certificate=certificate) as client:
         return client.request(method, path, headers=named)
+
+
+def cookie_of(reply):
+    return SimpleCookie(reply.headers["Set-Cookie"])["tenet_session"]
+
+
+def begin(server, user=None):
+    url = server.url_for(user["name"], user["password"]) if user else server.admin_url
+    return "tenet_session=" + cookie_of(ask(server, method="POST", url=url)).value
+
+
+def is_live(server, cookie):
+    return ask(server, Cookie=cookie).json != NOBODY
+
+
+def sign_out(server, cookie):
+    return ask(server, method="DELETE", Cookie=cookie, X_Tenet_Intent="ui")
 
 
 def new_user(server, **members):

@@ -1,14 +1,25 @@
 """The session cookie of the web UI."""
 
 import random
-from http.cookies import SimpleCookie
 
 import pytest
-from e2e.access import FROM_UI, SESSION, as_admin, ask, eventually, new_user, remove, rotate
+from e2e.access import (
+    FROM_UI,
+    NOBODY,
+    SESSION,
+    as_admin,
+    ask,
+    begin,
+    cookie_of,
+    eventually,
+    is_live,
+    new_user,
+    remove,
+    rotate,
+    sign_out,
+)
 from e2e.api import Api, Error
 from e2e.contract import take_tour
-
-NOBODY = {"signIn": True, "administrator": False}
 
 
 @pytest.fixture(scope="module")
@@ -16,23 +27,6 @@ def server(new_secured):
     with new_secured(tls=True) as running:
         yield running
         assert running.running, running.log
-
-
-def cookie_of(reply):
-    return SimpleCookie(reply.headers["Set-Cookie"])["tenet_session"]
-
-
-def begin(server, user=None):
-    url = server.url_for(user["name"], user["password"]) if user else server.admin_url
-    return "tenet_session=" + cookie_of(ask(server, method="POST", url=url)).value
-
-
-def is_live(server, cookie):
-    return ask(server, Cookie=cookie).json != NOBODY
-
-
-def sign_out(server, cookie):
-    return ask(server, method="DELETE", Cookie=cookie, X_Tenet_Intent="ui")
 
 
 def test_without_sign_in_everyone_administers(api):
