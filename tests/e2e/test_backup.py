@@ -82,6 +82,16 @@ def test_everything_comes_back_and_survives_a_restart(original, backup, fresh_se
         fresh_server.restart()
 
 
+def test_a_restore_through_a_follower_is_all_in_the_topic(original, backup, nodes):
+    nodes.start(2)
+    follower = next(node for node in nodes.all if node is not nodes.primary())
+    result_of(follower, "import", backup)
+    with Api(original.url) as before, Api(nodes.add().url) as newcomer:
+        assert content(exported(newcomer)) == content(exported(before))
+        assert result_of(follower, "import", backup)["added"] == 0
+        assert newcomer.register(":.later:new", '"null"')["id"] == GAP + 1
+
+
 def test_a_restore_leaves_a_gap_in_every_context(backup, fresh_server, fresh):
     output = "\n".join(printed(run_at(fresh_server, "import", backup)))
     assert f"10010; 10003 in .eu (a gap of {GAP})" in output
