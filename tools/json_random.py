@@ -78,7 +78,8 @@ class Schemas:
             if schema["properties"].pop(name, None) is None:
                 schema["properties"][name] = self._part(1)
         elif choice < 0.6 and lists:
-            schema[random.choice(lists)].append(self._object(1))
+            member = self._tagged() if random.random() < 0.3 else self._object(1)
+            schema[random.choice(lists)].append(member)
         elif choice < 0.68:
             inner = {key: schema.pop(key) for key in keywords}
             members = [inner, *([self._object(0)] if random.random() < 0.7 else [])]
@@ -98,13 +99,13 @@ class Schemas:
         kind = self.random.choice(TYPES)
         return kind if self.random.random() < 0.8 else sorted({kind, self.random.choice(TYPES)})
 
-    def _part(self, depth: int) -> Schema:
+    def _part(self, depth: int, *, booleans: bool = True) -> Schema:
         """For a member or an item, where a reference cannot make an endless loop."""
         choice = self.random.random()
         if choice < 0.1:
             return {"$ref": self.random.choice(["#", "#/definitions/d"])}
         if choice < 0.16:
-            return {} if self.draft == 4 else self.random.choice([True, False, {}])
+            return self.random.choice([True, False, {}]) if booleans and self.draft > 4 else {}
         return self._object(depth)
 
     def _object(self, depth: int) -> dict[str, Any]:
@@ -114,6 +115,11 @@ class Schemas:
             return random.choice(self._general(depth))()
         schema = self._typed(random.choice(TYPES if depth else TYPES[2:]), depth)
         return schema | random.choice(self._general(depth))() if general else schema
+
+    def _tagged(self) -> dict[str, Any]:
+        """A member of a union of events, which its property `c` usually tells from the others."""
+        tag = {"enum": self.random.sample(range(6), self.random.choice([1, 1, 2]))}
+        return {"type": "object", "properties": {"c": tag, "a": self._part(0)}, "required": ["c"]}
 
     def _typed(self, kind: str, depth: int) -> dict[str, Any]:
         random = self.random
@@ -143,6 +149,7 @@ class Schemas:
             makers.append(lambda: {"const": random_value(random, 1)})
         if depth > 0:
             makers += [members("allOf"), members("anyOf"), members("oneOf"), members("oneOf")]
+            makers.append(lambda: {"oneOf": [self._tagged(), self._tagged()]})
             makers += [lambda: {"not": self._object(depth - 1)}, *[condition] * (self.draft > 4)]
         return makers
 
@@ -209,7 +216,8 @@ class Schemas:
         if depth < 0:
             return [lambda: {"uniqueItems": True}]
         makers: list[Callable[[], dict[str, Any]]] = [
-            lambda: {"items": self._part(depth)},
+            # Python's jsonschema fails on a boolean `items` beside `additionalItems`.
+            lambda: {"items": self._part(depth, booleans=False)},
             lambda: {listed: [self._part(0) for _ in range(random.randint(1, 2))]},
             lambda: {rest: self._rest(random.choice([-1, 0]))},
             lambda: {"uniqueItems": True},

@@ -1,5 +1,7 @@
 #include "jsonschema/diff/doubts.h"
 
+#include <unordered_set>
+
 namespace tenet::jsonschema {
 namespace {
 
@@ -28,16 +30,39 @@ bool has_split_member(const Term& choice) {
          !std::ranges::all_of(choice.members, [](const Term* term) { return term->is_whole(); });
 }
 
+// Whether each object requires this property, and lists values for it that no other does.
+bool is_tag(std::string_view name, const Nodes& objects, Budget& budget) {
+  std::unordered_set<size_t> hashes;
+  for (const Node* object : objects) {
+    const Property* tag = rules_in(object->objects).find(name);
+    if (!budget.spend() || !tag || !tag->required || !tag->schema) return false;
+    const GeneralRules& rules = rules_in(tag->schema->term->resolved->node->general);
+    const std::optional<ValueSet>& values = rules.constant ? rules.constant : rules.enumeration;
+    if (!values || !budget.spend(2 * values->entries.size())) return false;
+    for (const ValueSet::Entry& entry : values->entries) {
+      if (!hashes.insert(entry.hash).second) return false;
+    }
+  }
+  return true;
+}
+
 // A value that fits two members of a `oneOf` fits none.
-bool may_overlap(const Term& choice) {
+bool may_overlap(const Term& choice, Budget& budget) {
+  constexpr Types object = type_of(JsonKind::object);
   Types seen = 0;
+  Nodes objects;
   for (const Term* member : choice.written_members()) {
-    Types types = member->resolved->node->types;
+    const Node* node = member->resolved->node;
+    Types types = node->types;
+    if (types == object) objects.push_back(node);
+    if (types == object && objects.size() > 1) continue;
     if ((types & types_of(Kind::number)) != 0) types |= types_of(Kind::number);
     if ((seen & types) != 0) return true;
     seen |= types;
   }
-  return false;
+  return objects.size() > 1 &&
+         std::ranges::none_of(rules_in(objects.front()->objects).properties,
+                              [&](const Property& it) { return is_tag(it.name, objects, budget); });
 }
 
 bool is_intricate(const ObjectRules& rules) {
@@ -53,7 +78,7 @@ bool has_unevaluated(const Node& node) {
   return rules_in(node.objects).unevaluated || rules_in(node.arrays).unevaluated;
 }
 
-bool rules_can_err(const Term& writer, const Term& reader) {
+bool rules_can_err(const Term& writer, const Term& reader, Budget& budget) {
   const Node& written = *writer.node;
   const Node& read = *reader.node;
   if (writer.kind == Kind::never || reader.kind == Kind::empty) return false;
@@ -65,7 +90,7 @@ bool rules_can_err(const Term& writer, const Term& reader) {
   switch (reader.kind) {
     case Kind::all_of: return has_unevaluated(read);
     case Kind::any_of: return has_split_member(reader);
-    case Kind::one_of: return has_split_member(reader) || may_overlap(reader);
+    case Kind::one_of: return has_split_member(reader) || may_overlap(reader, budget);
     case Kind::negation:
     case Kind::conditional: return true;
     case Kind::object:
@@ -80,7 +105,8 @@ bool rules_can_err(const Term& writer, const Term& reader) {
 
 void Doubts::consider(const Term& writer, const Term& reader) {
   if (any_ || !budget_.spend(reader.members.size() / 8)) return;
-  any_ = rules_can_err(writer, reader) && !likeness_.same(*writer.node, *reader.node, budget_);
+  any_ = rules_can_err(writer, reader, budget_) &&
+         !likeness_.same(*writer.node, *reader.node, budget_);
 }
 
 }  // namespace tenet::jsonschema
