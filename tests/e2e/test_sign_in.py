@@ -72,6 +72,7 @@ def test_a_lost_admin_password_can_be_reset(start_secured):
     lost = server.env.pop("TENET_ADMIN_PASSWORD")
     server.flags.append("--reset-admin")
     server.restart()
+    eventually(lambda: "Leave out --reset-admin" in server.log)
     password = (server.data / "admin-password").read_text().strip()
     assert not signs_in(server, "admin", lost)
     with Api(server.url_for("admin", password)) as admin:
