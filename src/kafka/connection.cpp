@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <future>
 #include <span>
+#include <thread>
 
 #include <syslog.h>
 
@@ -113,7 +115,20 @@ Connection::Connection(const Settings& settings) : state_(std::make_unique<State
 }
 
 Connection::Connection(Connection&&) noexcept = default;
-Connection::~Connection() = default;
+
+// Destroying an instance can block for ever, as it does in librdkafka 2.0 once a topic that it
+// reads has been deleted. It is then left behind, with the state that its callbacks use.
+Connection::~Connection() {
+  if (!handle_) return;
+  std::promise<void> destroyed;
+  const std::future<void> done = destroyed.get_future();
+  std::thread([state = std::move(state_), handle = std::move(handle_),
+               destroyed = std::move(destroyed)]() mutable {
+    handle.reset();
+    destroyed.set_value();
+  }).detach();
+  done.wait_for(std::chrono::seconds(1));
+}
 
 void Connection::destroy(rd_kafka_t* handle) {
   rd_kafka_destroy_flags(handle, RD_KAFKA_DESTROY_F_NO_CONSUMER_CLOSE);

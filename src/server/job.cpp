@@ -145,7 +145,9 @@ void Job::finish(Status status) {
   if (!status) write_error(status.error());
   const int code = call_.response().status;
   metrics_.record(call_.route(), code, std::chrono::steady_clock::now() - started_);
-  const auto level = code >= 500                  ? spdlog::level::warn
+  // The node that forwarded a request logs how it ends, after any retries.
+  const auto level = is_forwarded_                ? spdlog::level::debug
+                     : code >= 500                ? spdlog::level::warn
                      : code == 409 || code == 403 ? spdlog::level::info
                                                   : spdlog::level::debug;
   if (spdlog::should_log(level)) {

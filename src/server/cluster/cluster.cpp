@@ -6,9 +6,11 @@
 #include <unistd.h>
 
 #include "auth/secret.h"
+#include "base/digest.h"
 #include "http/url.h"
 #include "json/parse.h"
 #include "server/sign_in.h"
+#include "server/signin/identity.h"
 #include "server/version.h"
 
 namespace tenet::server {
@@ -30,6 +32,28 @@ std::string reachable(const std::string& url) {
   std::array<char, 256> name{};
   gethostname(name.data(), name.size() - 1);
   return fmt::format("{}://{}:{}", url.substr(0, url.find(':')), name.data(), address.port);
+}
+
+// Empty if there is no such user.
+std::string credentials_of(const registry::State& state, const std::string& name) {
+  const auto* user = state.users.find(name);
+  if (user == nullptr) return {};
+  return auth::to_base64(bytes_of(sha256({(*user)->verifier, (*user)->certificate})),
+                         auth::Base64::url);
+}
+
+// The sender may not have read yet that a user was removed or given a new password.
+Result<registry::Caller> caller_of(Ticket ticket, const registry::State& state) {
+  registry::Caller caller{std::move(ticket.caller), std::move(ticket.address)};
+  const bool is_local =
+      !caller.name.starts_with(token_prefix) && caller.name.find('=') == std::string::npos;
+  if (ticket.node || !is_local) return caller;
+  const auto* user = state.users.find(caller.name);
+  if (user == nullptr || credentials_of(state, caller.name) != ticket.credentials) {
+    return fail(Code::credentials_refused, "These credentials are no longer valid");
+  }
+  caller.superuser = (*user)->superuser;
+  return caller;
 }
 
 }  // namespace
@@ -114,7 +138,9 @@ void Cluster::forward(const store::Primary& primary, const http::Request& reques
                       const registry::Caller& caller, std::function<void(Forwarded)> then) {
   ++forwarded_;
   send(primary, request,
-       {.caller = caller.name, .address = caller.address, .superuser = caller.superuser},
+       {.caller = caller.name,
+        .address = caller.address,
+        .credentials = credentials_of(*node_.writer.published().current(), caller.name)},
        std::move(then));
 }
 
@@ -162,7 +188,8 @@ Result<registry::Caller> Cluster::accept(const http::Request& request) {
   if (const auto& node = ticket->node) {
     ticket->is_leaving ? roster_.forget(node->url) : roster_.hear_from(*node);
   }
-  return registry::Caller{std::move(ticket->caller), std::move(ticket->address), ticket->superuser};
+  if (!node_.settings.auth) return registry::Caller::anonymous(std::move(ticket->address));
+  return caller_of(std::move(*ticket), *node_.writer.published().current());
 }
 
 // The address may have passed to a node of another registry, whose offsets would mislead.

@@ -82,12 +82,11 @@ bool Job::catches_up_first(const Decision& decision) {
   }
   if (std::exchange(has_caught_up_, true)) return false;
   cluster_->progress().confirm([job = shared_from_this(), decision](Currency currency) {
-    if (currency != Currency::current) {
-      return job->conclude_uncertain(decision, currency == Currency::behind);
-    }
-    if (!job->term_) return job->start_again();
-    if (job->term_ == job->cluster_->term()) return job->conclude(decision);
-    job->finish(fail(Code::no_primary, "This node is no longer the primary"));
+    const bool is_current = currency == Currency::current;
+    if (!job->term_ && is_current) return job->start_again();
+    if (!job->term_) return job->conclude_uncertain(decision, currency == Currency::behind);
+    if (is_current && job->term_ == job->cluster_->term()) return job->conclude(decision);
+    job->finish(fail(Code::no_primary, "This node may no longer be the primary"));
   });
   return true;
 }
@@ -98,8 +97,7 @@ void Job::conclude_uncertain(const Decision& decision, bool is_behind) {
   const Route& route = *call_.route();
   const bool seeks_id = !decision && route.path.starts_with("/schemas/") &&
                         decision.error().code == Code::schema_not_found;
-  const bool is_repeat = decision && is_registration(route);
-  if (is_repeat || (!decision && !seeks_id && !is_behind)) return conclude(decision);
+  if (decision || (!seeks_id && !is_behind)) return conclude(decision);
   finish(fail(Code::store_timed_out, "This node cannot tell, because it {}. Try another, or later",
               is_behind ? "has not caught up" : "cannot reach Kafka"));
 }
@@ -114,8 +112,10 @@ bool Job::tries_elsewhere(const Status& status) {
     cluster_->stamp(call_.request(), call_.response());
     return false;
   }
-  if (may_move) seek_primary(status.error());
-  return may_move;
+  if (!may_move) return false;
+  // A primary that is cut off learns of its fate only later, and must not be asked in a tight loop.
+  cluster_->term() ? await_primary({}, status.error()) : seek_primary(status.error());
+  return true;
 }
 
 void Job::seek_primary(const Error& last_failure) {
@@ -139,8 +139,9 @@ void Job::seek_primary(const Error& last_failure) {
 }
 
 void Job::await_primary(std::string old_term, Error last_failure) {
-  auto has_news = [old = std::move(old_term)](const Standing& now) {
-    return now.leads() || (!old.empty() && now.read.primary.term != old);
+  auto has_news = [old = std::move(old_term),
+                   led = cluster_->term().has_value()](const Standing& now) {
+    return now.leads() != led || (!old.empty() && now.read.primary.term != old);
   };
   cluster_->progress().when(std::move(has_news), retry_pause,
                             [job = shared_from_this(), error = std::move(last_failure)](bool) {

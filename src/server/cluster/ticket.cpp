@@ -8,11 +8,12 @@ namespace tenet::server {
 
 constexpr auto members_of(api::Of<Ticket>) {
   using api::Member;
-  return std::tuple{Member{"log", &Ticket::log},          Member{"term", &Ticket::mark},
-                    Member{"sender", &Ticket::sender},    Member{"serial", &Ticket::serial},
-                    Member{"body", &Ticket::body_digest}, Member{"caller", &Ticket::caller},
-                    Member{"address", &Ticket::address},  Member{"superuser", &Ticket::superuser},
-                    Member{"node", &Ticket::node},        Member{"leaving", &Ticket::is_leaving}};
+  return std::tuple{
+      Member{"log", &Ticket::log},          Member{"term", &Ticket::mark},
+      Member{"sender", &Ticket::sender},    Member{"serial", &Ticket::serial},
+      Member{"body", &Ticket::body_digest}, Member{"caller", &Ticket::caller},
+      Member{"address", &Ticket::address},  Member{"credentials", &Ticket::credentials},
+      Member{"node", &Ticket::node},        Member{"leaving", &Ticket::is_leaving}};
 }
 
 namespace {

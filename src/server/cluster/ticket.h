@@ -22,7 +22,7 @@ struct Ticket {
 
   std::string caller;
   std::string address;
-  bool superuser = false;
+  std::string credentials;  // A digest of those that the sender knows the user to have.
 
   // In a node's report on itself.
   std::optional<api::NodeInfo> node;

@@ -17,8 +17,19 @@ constexpr auto last_batch_wait = 2s;
 
 bool is_leaving(const Standing& now) { return now.is_leaving; }
 
+// Shows that the member is alive, and drops whatever was fetched before the pause.
+Status poll(kafka::Consumer& member) {
+  for (bool has_more = true; has_more;) {
+    TENET_ASSIGN(const std::optional<kafka::Record> record, member.poll(0ms));
+    has_more = record.has_value();
+  }
+  return {};
+}
+
 Error explained(Error error, const std::string& group) {
-  if (error.code != Code::conflict) return error;
+  if (error.code != Code::conflict) {
+    return {error.code, fmt::format("Cannot join the group '{}': {}", group, error.message)};
+  }
   return {error.code, fmt::format("Another kind of registry is running in the group '{}'. Tenet "
                                   "only reads until that has stopped",
                                   group)};
@@ -41,40 +52,45 @@ void Candidate::run() {
     if (!progress.await(may_stand, 1s) || progress.look(is_leaving)) continue;
     const Status ended = campaign();
     if (ended || ended.error().code == Code::no_primary) continue;
-    const Error trouble = explained(ended.error(), node_.options.names.group);
-    progress.edit([&](Standing& now) {
-      if (!now.election_trouble || now.election_trouble->message != trouble.message) {
-        spdlog::warn("This node cannot be the primary: {}", trouble.message);
-      }
-      now.election_trouble = trouble;
-    });
+    report(ended.error());
     progress.await(is_leaving, retry_pause);
   }
+}
+
+void Candidate::report(const Error& trouble) {
+  node_.progress.edit([&](Standing& now) {
+    if (!now.election_trouble || now.election_trouble->message != trouble.message) {
+      spdlog::warn("This node cannot be the primary: {}", trouble.message);
+    }
+    now.election_trouble = trouble;
+  });
 }
 
 Status Candidate::campaign() {
   TENET_ASSIGN(kafka::Consumer member, kafka::Consumer::open(elector_settings(node_.options)));
   TENET_TRY(member.subscribe(node_.options.names.topic));
-  Status served = serve(member);
+  const bool has_won = await_win(member);
+  Status served = has_won ? serve(member) : Status();
   resign();
   std::ignore = member.close();
+  // librdkafka 2.0 aborts on destroying a member that has joined but has had no assignment yet.
+  if (!has_won) member.connection().abandon();
   return served;
+}
+
+// False only if the node is leaving: librdkafka goes on trying to join, whatever it reports.
+bool Candidate::await_win(kafka::Consumer& member) {
+  for (auto pause = 2ms; !member.has_partitions(); pause = std::min(pause + 1ms, look_pause)) {
+    if (const Status polled = poll(member); !polled) {
+      report(explained(polled.error(), node_.options.names.group));
+    }
+    if (node_.progress.await(is_leaving, pause)) return false;
+  }
+  return true;
 }
 
 Status Candidate::serve(kafka::Consumer& member) {
   Progress& progress = node_.progress;
-  // Polling runs the group's protocol, and takes whatever was fetched before the pause.
-  const auto poll = [&]() -> Status {
-    for (bool has_more = true; has_more;) {
-      TENET_ASSIGN(const std::optional<kafka::Record> record, member.poll(0ms));
-      has_more = record.has_value();
-    }
-    return {};
-  };
-  for (auto pause = 2ms; !member.has_partitions(); pause = std::min(pause + 1ms, look_pause)) {
-    TENET_TRY(poll());
-    if (progress.await(is_leaving, pause)) return {};
-  }
   member.pause();
 
   const auto is_elected = [&] { return !progress.look(is_leaving) && member.has_partitions(); };
@@ -89,8 +105,10 @@ Status Candidate::serve(kafka::Consumer& member) {
   });
   spdlog::info("This node is the primary, from offset {}", term->barrier());
 
-  const auto is_over = [](const Standing& now) { return now.is_leaving || !now.leads(); };
-  while (!progress.await(is_over, look_pause) && is_elected()) TENET_TRY(poll());
+  const auto is_over = [](const Standing& now) {
+    return now.is_leaving || now.is_cut_off || !now.leads();
+  };
+  while (!progress.await(is_over, look_pause) && is_elected()) TENET_TRY(poll(member));
   return {};
 }
 

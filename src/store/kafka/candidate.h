@@ -23,6 +23,8 @@ class Candidate {
 
  private:
   Status campaign();
+  void report(const Error& trouble);
+  bool await_win(kafka::Consumer& member);
   Status serve(kafka::Consumer& member);
   void resign();
 

@@ -50,12 +50,14 @@ kafka::Settings probe_settings(const KafkaStoreOptions& options) {
 
 // Members hear of a vacancy only in reply to a heartbeat.
 kafka::Settings elector_settings(const KafkaStoreOptions& options) {
-  kafka::Settings settings =
-      settings_of(options, {{"session.timeout.ms", "6000"}, {"heartbeat.interval.ms", "100"}},
-                  {{"group.id", options.names.group},
-                   {"partition.assignment.strategy", "cooperative-sticky"},
-                   {"enable.auto.commit", "false"},
-                   {"auto.offset.reset", "latest"}});
+  kafka::Settings settings = settings_of(options,
+                                         {{"session.timeout.ms", "6000"},
+                                          {"heartbeat.interval.ms", "100"},
+                                          {"max.poll.interval.ms", "90000"}},
+                                         {{"group.id", options.names.group},
+                                          {"partition.assignment.strategy", "cooperative-sticky"},
+                                          {"enable.auto.commit", "false"},
+                                          {"auto.offset.reset", "latest"}});
   settings.timeout = std::chrono::seconds(3);
   return settings;
 }

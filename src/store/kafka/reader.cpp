@@ -215,6 +215,7 @@ class Reader {
     settled_ = replica;
     node_.progress.edit([&](Standing& now) {
       if (has_changed) node_.published.publish(settled_.state);
+      if (now.read.primary.term != settled_.bookmark.primary.term) now.election_trouble.reset();
       now.read = settled_.bookmark;
       now.notes = settled_.notes;
     });

@@ -138,7 +138,7 @@ Status Term::send(const std::vector<TopicRecord>& records) {
   for (const TopicRecord& record : records) {
     const size_t topic = record.is_audit ? 1 : 0;
     const bool keeps_time =
-        limits_.takes_old_times && record.time_ms > 0 && record.time_ms < now_ms;
+        limits_.takes_old_times && record.time_ms > 0 && record.time_ms <= now_ms;
     TENET_TRY(producer_->send({record.key,
                                serde::Payload(record.value),
                                {&mark, 1},
