@@ -154,8 +154,7 @@ def nodes(broker, tmp_path):
     """A cluster with no nodes yet, on a topic that does not exist yet."""
     with Nodes(tmp_path, broker.address, QUICK_ELECTION) as cluster:
         yield cluster
-        for node in cluster.all:
-            print(f"--- {node.url}\n{node.log[-5000:]}")
+        print(cluster.logs())
 
 
 @pytest.fixture

@@ -115,6 +115,9 @@ class Nodes:
 
         wait_for(is_settled, "the nodes to settle")
 
+    def logs(self) -> str:
+        return "\n".join(f"--- {node.url}\n{node.log[-5000:]}" for node in self.all)
+
     def stop(self) -> None:
         for node in reversed(self.running()):
             node.stop()

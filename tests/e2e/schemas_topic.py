@@ -18,6 +18,7 @@ from tools.cluster import wait_for
 from tools.registry import PATIENCE_SECONDS
 
 CLUSTER_KEY = "a key for the tests and for nothing else"
+SECURED = {"TENET_CLUSTER_KEY": CLUSTER_KEY, "TENET_ADMIN_PASSWORD": "a password for admin"}
 QUICK_BROKER = {"group.min.session.timeout.ms": "1000", "log.cleaner.backoff.ms": "200"}
 QUICK_ELECTION = ["--kafka-property", "session.timeout.ms=2500"]
 NOOP = '{"keytype":"NOOP","magic":0}'

@@ -134,6 +134,16 @@ def test_karapaces_spellings_and_empty_values(nodes, log):
         assert api.get("/config")["compatibilityLevel"] == "BACKWARD"
 
 
+def test_karapaces_sorted_json_schema_is_found_under_normalize(nodes, log):
+    schema = {"type": "object", "properties": {"a": {"type": "string"}}}
+    stored = json.dumps(schema, sort_keys=True, separators=(",", ":"))
+    log.create().write(schema_record("j", 1, 1, stored, schemaType="JSON"))
+    with Api(nodes.add().url) as api:
+        assert api.lookup("j", schema, schemaType="JSON") == Error(40403)
+        api.configure("", normalize=True)
+        assert api.register("j", schema, schemaType="JSON")["id"] == 1
+
+
 def test_redpandas_record_counts_only_at_the_offset_that_its_key_names(nodes, log):
     def at(seq, key, value):
         members = json.loads(key)

@@ -8,19 +8,26 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import pytest
+from confluent_kafka.admin import (
+    AclBinding,
+    AclOperation,
+    AclPermissionType,
+    AdminClient,
+    ResourcePatternType,
+    ResourceType,
+)
 from e2e.access import FROM_UI, SESSION, as_admin, ask, metric, new_user, remove
 from e2e.api import Api, Error, accepted, compact, request_body
 from e2e.commands import Tenet
 from e2e.contract import take_tour
 from e2e.management import add, path_of, set_state, trail
 from e2e.schemas import field, record, revision
-from e2e.schemas_topic import CLUSTER_KEY, everything
+from e2e.schemas_topic import CLUSTER_KEY, SECURED, everything
 
 from tools.cluster import info, own_row, wait_for
 from tools.kafka import HOST, free_ports
-from tools.registry import StartError
-
-SECURED = {"TENET_CLUSTER_KEY": CLUSTER_KEY, "TENET_ADMIN_PASSWORD": "a password for admin"}
+from tools.registry import Server, StartError
+from tools.secured_kafka import SecuredBroker
 
 
 def roles(node):
@@ -337,3 +344,32 @@ def test_a_first_start_without_kafka_fails(nodes):
     with pytest.raises(StartError, match=f"No Kafka broker answered at {HOST}:{port}") as failure:
         nodes.build("--kafka-start-timeout", "1", bootstrap=f"{HOST}:{port}").start()
     assert failure.value.status == 1
+
+
+def test_the_documented_kafka_permissions_are_enough_and_each_is_asked_for(tmp_path):
+    from_docs = [
+        (ResourceType.TOPIC, "_schemas_audit", ["CREATE", "READ", "WRITE", "DESCRIBE_CONFIGS"]),
+        (ResourceType.TOPIC, "_schemas", ["CREATE", "READ", "WRITE", "DESCRIBE_CONFIGS"]),
+        (ResourceType.GROUP, "schema-registry", ["READ"]),
+        (ResourceType.TRANSACTIONAL_ID, "tenet-_schemas", ["WRITE"]),
+    ]
+    with SecuredBroker(tmp_path / "kafka", plain_users=("registry",)) as broker:
+        settings = broker.client_settings("registry", broker.password, "PLAIN")
+        file = tmp_path / "kafka.properties"
+        file.write_text("".join(f"{name}={value}\n" for name, value in settings.items()))
+        node = Server(tmp_path / "data", ["--kafka", broker.sasl_address, "--kafka-config", file])
+        admin = AdminClient({"bootstrap.servers": broker.address})
+        for kind, name, operations in from_docs:
+            with pytest.raises(StartError, match=f"'{name}'"):
+                node.start()
+            literal, allow = ResourcePatternType.LITERAL, AclPermissionType.ALLOW
+            rules = [
+                AclBinding(kind, name, literal, "User:registry", "*", AclOperation[it], allow)
+                for it in operations
+            ]
+            for created in admin.create_acls(rules).values():
+                created.result()
+        with node, Api(node.url) as api:
+            api.register("s", revision(1))
+            assert len(trail(api)) == 1
+            assert broker.password not in json.dumps(info(node)) + node.log

@@ -252,7 +252,8 @@ def test_what_does_not_fit_the_topic_is_refused_without_harm_to_its_batch(nodes,
 def test_times_survive_a_topic_that_stamps_its_own(nodes, log):
     log.create(config={"message.timestamp.type": "LogAppendTime"})
     with Api(nodes.add().url) as api:
-        registered = api.register("s", revision(1))["ts"]
+        api.register("s", revision(1))
+        registered = api.version("s", 1)["ts"]
         api.remove("s", 1)
         assert api.version("s", 1, "?deleted=true")["ts"] == registered
 
