@@ -20,7 +20,7 @@ COUNTS = [
     (
         "--versions",
         1_000_000,
-        "startup: versions in the large stores; the small, and backup, a tenth",
+        "startup: versions in the large stores; the small, backup and cluster, a tenth",
     ),
     ("--listed", 100_000, "commands: subjects to search and list"),
     ("--files", 1_000, "commands: files in the planned folder"),
