@@ -54,6 +54,15 @@ Status check_count(std::span<const Acl> rules) {
 
 }  // namespace
 
+void note_broker(Transaction& txn, const api::User& user, std::string_view cluster_id) {
+  txn.add(PutExtra{{std::string(broker_kind), user.name, api::to_json(cluster_id)}});
+}
+
+bool was_made_on(const State& state, const api::User& user, std::string_view cluster_id) {
+  const std::string* noted = state.extra(broker_kind, user.name);
+  return noted != nullptr && *noted == api::to_json(cluster_id);
+}
+
 Result<const api::User*> find_user(const State& state, std::string_view name) {
   if (const auto* user = state.users.find(name)) return user->get();
   return fail(Code::not_found, "There is no user '{}'", excerpt(name));
@@ -93,6 +102,7 @@ Status remove_user(Transaction& txn, const api::User& user) {
     put_rule(txn, rule, false);
   }
   txn.add(PutUser{user.name, std::nullopt});
+  if (user.on_broker) txn.add(PutExtra{{std::string(broker_kind), user.name, std::nullopt}});
   txn.audit({.action = "user", .target = user.name, .old_value = describe(user)});
   return advance_keeping_an_administrator(txn);
 }

@@ -8,6 +8,13 @@
 
 namespace tenet::registry {
 
+// By user, the extra with the ID of the Kafka cluster on which Tenet made that user. On any other
+// cluster the name is a stranger's.
+constexpr std::string_view broker_kind = "broker";
+
+void note_broker(Transaction& txn, const api::User& user, std::string_view cluster_id);
+bool was_made_on(const State& state, const api::User& user, std::string_view cluster_id);
+
 Result<const api::User*> find_user(const State& state, std::string_view name);
 Status require_free_name(const State& state, std::string_view name);
 bool is_administrator(const Transaction& txn, const api::User& user);

@@ -1,5 +1,6 @@
 // /tenet/v1/users and /tenet/v1/acls
 #include "auth/password.h"
+#include "kafka/describe.h"
 #include "registry/users.h"
 #include "server/brokers.h"
 #include "server/sign_in.h"
@@ -40,6 +41,30 @@ Result<api::Credential> give_secret(const Call& call, const Transaction& txn, ap
 Status require_sign_in(const Call& call) {
   if (call.node().settings.auth) return {};
   return fail(Code::not_configured, "Users and rules need sign-in: start the server with --auth");
+}
+
+Result<const std::string*> attached_cluster(const Brokers& brokers, const Transaction& txn) {
+  return txn.facts().remember<std::string>("cluster", [&]() -> Result<std::string> {
+    TENET_ASSIGN(
+        auto connection,
+        kafka::Connection::open(RD_KAFKA_PRODUCER, brokers.settings()).map_error(as_reply));
+    std::string id = kafka::cluster_id(connection);
+    if (id.empty()) return fail(Code::unavailable, "Kafka does not give its cluster ID");
+    return id;
+  });
+}
+
+// After a restore, or a change of settings, the attached Kafka may not be the user's.
+Result<bool> is_elsewhere(const Call& call, const Transaction& txn, const api::User& user) {
+  const Brokers* brokers = call.node().brokers.get();
+  if (brokers == nullptr || !user.on_broker) return false;
+  TENET_ASSIGN(const std::string* cluster, attached_cluster(*brokers, txn));
+  return !was_made_on(txn.state(), user, *cluster);
+}
+
+std::string remark_on_elsewhere(const api::User& user) {
+  return fmt::format("'{}' was made on another Kafka cluster, and is changed on neither.",
+                     user.name);
 }
 
 // Only the first run of a request changes Kafka.
@@ -105,7 +130,9 @@ Status create_user(Call& call, Transaction& txn) {
 
   TENET_ASSIGN(const api::Credential credential, give_secret(call, txn, user));
   BrokerChange change;
+  const std::string* cluster = nullptr;
   if (user.on_broker) {
+    TENET_ASSIGN(cluster, attached_cluster(*brokers, txn));
     change = {.user = broker_name_of(user),
               .claim = wanted->adopt ? BrokerChange::Claim::takeover : BrokerChange::Claim::if_free,
               .added = on_broker(user, rules),
@@ -113,6 +140,7 @@ Status create_user(Call& call, Transaction& txn) {
   }
   TENET_ASSIGN(const BrokerOutcome outcome, tell_kafka(call, txn, change, false));
   user.on_broker = outcome.state != api::BrokerState::none;
+  if (user.on_broker) note_broker(txn, user, *cluster);
   user.created_ms = txn.now().time_since_epoch().count();
   TENET_TRY(registry::create_user(txn, user, rules));
   api::UserReply reply = describe(txn, user, credential);
@@ -125,10 +153,13 @@ Status rotate_user(Call& call, Transaction& txn) {
   TENET_ASSIGN(const api::User* stored, find_user(txn.state(), call.parameter("name")));
   api::User user = *stored;
   TENET_ASSIGN(const api::Credential credential, give_secret(call, txn, user));
+  const bool has_password = user.auth_type != api::AuthType::tls;
+  TENET_ASSIGN(const bool elsewhere, has_password ? is_elsewhere(call, txn, user) : false);
   const BrokerChange change{.user = user.name,
-                            .password = user.on_broker ? credential.password : ""};
+                            .password = user.on_broker && !elsewhere ? credential.password : ""};
   TENET_ASSIGN(BrokerOutcome outcome, tell_kafka(call, txn, change, false));
-  if (user.on_broker && user.auth_type == api::AuthType::tls) {
+  if (elsewhere) outcome.note = remark_on_elsewhere(user);
+  if (user.on_broker && !has_password) {
     outcome.note =
         "Kafka takes the old certificate too. To shut it out, remove the user and "
         "create one of another name.";
@@ -144,12 +175,18 @@ Status remove_user(Call& call, Transaction& txn) {
   TENET_TRY(require_sign_in(call));
   TENET_ASSIGN(const api::User* user, find_user(txn.state(), call.parameter("name")));
   api::UserReply reply = describe(txn, *user);
+  const bool registry_only = call.flag("registryOnly");
+  TENET_ASSIGN(const bool elsewhere, registry_only ? false : is_elsewhere(call, txn, *user));
   TENET_TRY(registry::remove_user(txn, *user));
+  if (elsewhere) {
+    reply.kafka = BrokerOutcome{.note = remark_on_elsewhere(*user)};
+    return call.reply(reply);
+  }
   const BrokerChange change{
       .user = broker_name_of(*user),
       .deletes_password = user->on_broker && user->auth_type != api::AuthType::tls,
       .removed = on_broker(*user, reply.rules)};
-  TENET_ASSIGN(reply.kafka, tell_kafka(call, txn, change, call.flag("registryOnly")));
+  TENET_ASSIGN(reply.kafka, tell_kafka(call, txn, change, registry_only));
   return call.reply(reply);
 }
 
@@ -169,19 +206,29 @@ Status change_rules(Call& call, Transaction& txn) {
   api::AclReply reply;
   TENET_ASSIGN(reply.rules, command(txn, request->rules));
   BrokerChange change;
+  std::set<std::string> remarks;
   for (const Acl& rule : reply.rules) {
     const auto* user = txn.state().users.find(rule.principal.substr(api::principal_prefix.size()));
-    if (user != nullptr)
-      std::ranges::move(on_broker(**user, {rule}), back_inserter(change.*copies));
+    if (user == nullptr) continue;
+    const std::vector<Acl> copy = on_broker(**user, {rule});
+    const bool asks_kafka = !copy.empty() && !request->registry_only;
+    TENET_ASSIGN(const bool elsewhere, asks_kafka ? is_elsewhere(call, txn, **user) : false);
+    if (elsewhere) {
+      remarks.insert(remark_on_elsewhere(**user));
+    } else {
+      std::ranges::copy(copy, back_inserter(change.*copies));
+    }
   }
   TENET_ASSIGN(reply.kafka, tell_kafka(call, txn, change, request->registry_only));
+  for (const std::string& remark : remarks) reply.kafka->note += ' ' + remark;
   if (reply.rules.empty()) reply.kafka->note = "The rules were there already.";
   return call.reply(reply);
 }
 
 }  // namespace
 
-Routes user_routes() { using enum Effect;
+Routes user_routes() {
+  using enum Effect;
   using enum Route::Start;
   constexpr Permission administer = Permission::administer;
   constexpr Handler add_rules = change_rules<registry::add_rules, &BrokerChange::added>;
@@ -197,6 +244,6 @@ Routes user_routes() { using enum Effect;
       {"POST", "/tenet/v1/acls/remove", remove_rules, administer, writes, with_kafka},
   };
   return routes;
- }
+}
 
 }  // namespace tenet::server

@@ -24,6 +24,7 @@ from e2e.accounts import ACLS, EVERYTHING, SEVEN_RULES, USERS, Admin, rule, summ
 from e2e.api import Api, Error, accepted, compact, reference
 from e2e.console import Cluster, prefix, printed, refused, run
 from e2e.schemas import ADDRESS, USER, field, record
+from e2e.transfers import items_of, write_export
 
 from tools.kafka import free_ports
 from tools.registry import PATIENCE_SECONDS, Server
@@ -438,6 +439,34 @@ def test_kafkas_own_users_are_left_alone_unless_adopted(kafka, attached, subject
     eventually(lambda: kafka.signs_in(adopted))
     assert kafka.acls(name) == before | summary(adopted)
     attached.json("acl", "remove", "--user", "*", "--operation", "Read", "--topic", subject)
+
+
+@pytest.mark.parametrize("is_same_cluster", [True, False])
+def test_a_restored_user_is_changed_only_on_their_own_kafka(
+    kafka, attached, subject, tmp_path, is_same_cluster
+):
+    user = kafka.finish(attached.create(subject, producer=True, topics=["t"]))
+    eventually(lambda: kafka.signs_in(user) and kafka.acls(subject) == summary(user))
+    items = items_of(attached.api.request("GET", "/tenet/v1/export").text)
+    origin, account = [it for it in items if it.get("name") == subject]
+    rules = [it for it in items if it["kind"] == "rule" and f'"User:{subject}"' in it["name"]]
+    if not is_same_cluster:
+        origin["value"] = "another cluster"
+    with registry(kafka, tmp_path) as restored:
+        restored.json("import", write_export(tmp_path / "e", [origin, account, *rules]))
+        replies = [
+            restored.json("user", "rotate", subject),
+            restored.json("acl", "add", "--user", subject, "--operation", "Read", "--topic", "t"),
+            restored.json("user", "remove", subject, "--yes"),
+        ]
+    outcomes = [reply["kafka"] for reply in replies]
+    if is_same_cluster:
+        assert all(it["state"] != "none" for it in outcomes)
+        kafka.finish(replies[-1])
+        eventually(lambda: not kafka.acls(subject))
+    else:
+        assert all(it["state"] == "none" and "another Kafka" in it["note"] for it in outcomes)
+        assert (kafka.signs_in(user), kafka.acls(subject)) == (True, summary(user))
 
 
 def test_rules_on_the_cluster_give_no_power_over_the_brokers(kafka, attached, subject):

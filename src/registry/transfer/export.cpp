@@ -5,6 +5,7 @@
 #include "registry/transfer/hold.h"
 #include "registry/transfer/item.h"
 #include "registry/transfer/reference_order.h"
+#include "registry/users.h"
 
 namespace tenet::registry {
 namespace {
@@ -151,6 +152,11 @@ std::deque<Section> sections_of(const Access& access, ReadAudit read_audit) {
       each_of(state.associations.of_resource_name(any, any),
               [](const auto& key, auto) { return entry_of(PutAssociation{key.association}); })};
   if (access.may_administer()) {
+    sections.push_back(each_of(state.extras.all(),
+                               [](const auto& key, const std::string& json) -> std::optional<Item> {
+                                 if (key.first != broker_kind) return std::nullopt;
+                                 return Entry{key.first, key.second, json};
+                               }));
     sections.push_back(each_of(state.users.all(), [](const std::string& name, const auto& user) {
       return entry_of(PutUser{name, *user});
     }));

@@ -1,5 +1,6 @@
 #include "api/association.h"
 #include "registry/transfer/import_steps.h"
+#include "registry/users.h"
 
 namespace tenet::registry {
 namespace {
@@ -84,6 +85,15 @@ class EntryImport {
     } else if (**known != *put.user) {
       run_.outcome.kept.push_back(fmt::format("user '{}' exists in the target", excerpt(put.name)));
     }
+    return {};
+  }
+
+  // A user's Kafka cluster comes before the user, and counts only if that user will be taken.
+  Status operator()(const PutExtra& put) {
+    if (put.kind != broker_kind) return operator()<PutExtra>(put);
+    const std::string* noted = txn_.state().extra(broker_kind, put.name);
+    const bool is_news = put.json && (noted == nullptr || *noted != *put.json);
+    if (is_news && txn_.state().users.find(put.name) == nullptr) run_.change(put);
     return {};
   }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "registry/users.h"
+
 namespace tenet::registry {
 namespace {
 
@@ -9,7 +11,7 @@ constexpr std::string_view ids_kind = "ids";
 constexpr std::string_view erase_kind = "erase";
 // Not the server's own keys and markers, which belong to one installation.
 constexpr auto entry_kinds = std::to_array<std::string_view>(
-    {"context", "config", "mode", "association", "annotation", "user", "rule"});
+    {"context", "config", "mode", "association", "annotation", broker_kind, "user", "rule"});
 
 class LineWriter {
  public:
@@ -171,7 +173,9 @@ std::string_view kind_of_line(std::string_view line) {
   return line.substr(0, std::min<size_t>(line.find('"'), 32));
 }
 
-bool is_access_kind(std::string_view kind) { return kind == user_kind || kind == "rule"; }
+bool is_access_kind(std::string_view kind) {
+  return kind == broker_kind || kind == user_kind || kind == "rule";
+}
 
 std::string describe(const VersionName& name) {
   return fmt::format("version {} of '{}'", name.number, excerpt(name.subject.text()));
