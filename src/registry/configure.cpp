@@ -169,6 +169,9 @@ Result<std::optional<Mode>> delete_mode(Transaction& txn, const SubjectName& sco
   const bool with_subjects = reach == Reach::with_subjects && scope.is_context();
   for (const auto& [name, mode] : starting_with(txn.state().modes, scope.text())) {
     if (name == scope || (with_subjects && name.prefix() == scope.text())) {
+      if (!txn.require_configuring(name)) {
+        return txn.denied("operation AlterConfigs on a subject whose mode this would delete");
+      }
       put_mode(txn, name, std::nullopt);
     }
     if (!with_subjects) break;

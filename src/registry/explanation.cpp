@@ -25,11 +25,6 @@ std::string key_of(std::string_view fact, const api::Config& config, const Linke
 
 std::string key_of(const Comparand& old) { return old.linked.key().append(bytes_of(old.number)); }
 
-Status require_in_sight(const Transaction& txn, const Linked& schema) {
-  if (!schema.concealed) return {};
-  return txn.denied("operation Read on a subject that a reference leads to");
-}
-
 Result<Report> make_report(Facts& facts, const Linked& schema, std::string_view text,
                            const Comparands& earlier, const api::Config& config) {
   const ImportedTexts imported(schema.closure);
@@ -69,6 +64,11 @@ void withhold(const Comparands& earlier, Report& report) {
 }
 
 }  // namespace
+
+Status require_in_sight(const Transaction& txn, const Linked& schema) {
+  if (!schema.concealed) return {};
+  return txn.denied("operation Read on a subject that a reference leads to");
+}
 
 Result<explain::Operand> operand_of(Facts& facts, const Linked& schema,
                                     std::optional<int32_t> version) {

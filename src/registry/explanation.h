@@ -6,6 +6,9 @@
 
 namespace tenet::registry {
 
+// For whatever may quote the schemas that this one refers to.
+Status require_in_sight(const Transaction& txn, const Linked& schema);
+
 // The verdict of `test_compatibility`, with examples, fixes and the changes from the latest
 // version. The subject need not exist. The caller must be allowed to read it, and the references.
 Result<explain::Report> explain_compatibility(Transaction& txn, const CompatibilityTest& test);

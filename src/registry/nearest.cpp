@@ -211,7 +211,9 @@ std::string remark_on_miss(Transaction& txn, const Lookup& lookup) {
       "miss:{}:{}:{}:{}:{}:{}:{}:{}:{}{}", txn.state().audit_sequence, subject->key,
       subject->versions, subject->live_versions, lookup.normalize, lookup.deleted == Deleted::shown,
       caller.superuser, caller.name.size(), caller.name, api::to_json(lookup.content.attributes));
-  const Sha256 key = sha256({circumstances, lookup.content.text});
+  // A rule may hold for one host.
+  const std::string host = caller.superuser ? "\n" : caller.address + '\n';
+  const Sha256 key = sha256({host, circumstances, lookup.content.text});
   return txn.facts().remark(bytes_of(key), [&]() -> Result<std::string> {
     TENET_ASSIGN(const Nearest nearest, nearest_to_miss(txn, lookup));
     return as_remark(summary(nearest));

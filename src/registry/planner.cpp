@@ -198,6 +198,10 @@ class Planner {
       TENET_TRY(explain(name, request.content, is_incompatible, step));
     }
     if (is_trial_ && is_incompatible) {
+      TENET_ASSIGN(const bool concealed, refers_out_of_sight(name));
+      if (concealed) {
+        match = incompatible(name, {"The reasons need Read on the subjects that it refers to"});
+      }
       // So that the schemas which refer to it are checked too.
       const Result<Match> forced = register_schema(writer_, name, request, {.force = true});
       if (forced) outcome.version = forced->version.number;
@@ -211,6 +215,17 @@ class Planner {
       TENET_TRY(annotate_version(writer_, match->version, {.comment = request_.comment}));
     }
     return match->version;
+  }
+
+  // A trial registers with every right, so its reasons may quote what the caller may not read.
+  Result<bool> refers_out_of_sight(const SubjectName& name) const {
+    Transaction txn = reader();
+    for (const auto& [key, version] : txn.state().versions_of(txn.state().subjects.find(name))) {
+      if (version.deleted || version.schema->targets().empty()) continue;
+      TENET_ASSIGN(const Linked linked, link(txn, *version.schema));
+      if (linked.concealed) return true;
+    }
+    return false;
   }
 
   // The state must not show the new version yet.

@@ -4,6 +4,7 @@
 #include "registry/configure.h"
 #include "registry/derived_text.h"
 #include "registry/errors.h"
+#include "registry/explanation.h"
 #include "registry/issue_id.h"
 #include "registry/lifecycle.h"
 #include "registry/remove.h"
@@ -69,8 +70,8 @@ class Registration {
     TENET_TRY(txn_.facts().may_take_long());
     if (!request_.id) TENET_TRY(submission_->require_sound(config_));
     if (!request_.id && !force_) {
- TENET_TRY(require_compatible(txn_, name_, submission_->linked, config_));
-}
+      TENET_TRY(require_compatible(txn_, name_, submission_->linked, config_));
+    }
     return store(*submission_->candidate);
   }
 
@@ -125,7 +126,12 @@ class Registration {
     if (previous != nullptr && request_.propagate_tags) {
       TENET_ASSIGN(const Linked linked, link(txn_, *previous->schema));
       TENET_ASSIGN(const auto* tags, inline_tags(txn_.facts(), linked));
-      if (!tags->empty()) TENET_TRY(edit_tags({.add = *tags}));
+      if (!tags->empty()) {
+        // A tag that finds no place is refused by its path.
+        TENET_TRY(txn_.require(Right::read, name_));
+        TENET_TRY(require_in_sight(txn_, linked));
+        TENET_TRY(edit_tags({.add = *tags}));
+      }
     }
     TENET_ASSIGN(attributes_, inherit_attributes(txn_, attributes_, previous, config_));
     if (wanted_number_ || api::property_of(attributes_.metadata, api::version_property)) {
@@ -244,6 +250,7 @@ Result<Match> retag_version(Transaction& txn, const VersionName& name,
   TENET_TRY(txn.require(Right::read, name.subject));
   TENET_ASSIGN(const Found source, find_version(txn, name.subject, name.number, Deleted::hidden));
   TENET_ASSIGN(const Linked linked, link(txn, *source.schema));
+  TENET_TRY(require_in_sight(txn, linked));
   TENET_ASSIGN(const std::string* text, retagged_text(txn.facts(), linked, request.tag_edits));
 
   api::SchemaRequest copy{{linked.body->attributes(), *text}, {}, request.new_version};

@@ -1,11 +1,9 @@
 #include "registry/rules.h"
 
 #include <algorithm>
-#include <array>
 #include <set>
 
-#include <arpa/inet.h>
-
+#include "base/ip_address.h"
 #include "registry/subject_name.h"
 
 namespace tenet::registry {
@@ -39,12 +37,7 @@ Status check_text(std::string_view text, std::string_view what) {
 Result<std::string> checked_host(const std::string& host) {
   if (host == api::wildcard) return host;
   TENET_TRY(check_text(host, "host"));
-  for (const int family : {AF_INET, AF_INET6}) {
-    in6_addr address{};
-    std::array<char, INET6_ADDRSTRLEN> text{};
-    if (inet_pton(family, host.c_str(), &address) != 1) continue;
-    return inet_ntop(family, &address, text.data(), text.size());
-  }
+  if (std::optional<std::string> address = canonical_address(host)) return std::move(*address);
   return fail(Code::unprocessable, "The host '{}' is neither an IP address nor *", excerpt(host));
 }
 
@@ -86,9 +79,16 @@ Result<std::string> checked_name(const Acl& rule) {
   }
   if (rule.resource_type != ResourceType::topic) return rule.name;
   if (rule.name.starts_with(api::subject_topic_prefix)) {
+    const auto given = std::string_view(rule.name).substr(api::subject_topic_prefix.size());
+    // A denial that could never match would only seem to protect.
+    if (given.starts_with(any_context) || (!is_literal && given.starts_with(":.:"))) {
+      return fail(Code::unprocessable,
+                  "'{}' would match no subject: name one context, such as :.eu:, or none for the "
+                  "default one",
+                  excerpt(rule.name));
+    }
     if (!is_literal) return rule.name;
-    const SubjectName subject(std::string_view(rule.name).substr(api::subject_topic_prefix.size()));
-    return std::string(api::subject_topic_prefix).append(subject.text());
+    return std::string(api::subject_topic_prefix).append(SubjectName(given).text());
   }
   if (is_topic_name(rule.name)) return rule.name;
   return fail(Code::unprocessable,

@@ -20,7 +20,9 @@ Result<Served> with_requested_id(const Call& call, const Transaction& txn) {
                 excerpt(call.parameter("id")));
   }
   const SubjectName hint(call.context(), call.query("subject").value_or(""));
-  return serve_id(txn, *id, follow_alias(txn.state(), hint));
+  const SubjectName target = follow_alias(txn.state(), hint);
+  // Where an alias leads is for those who may read it.
+  return serve_id(txn, *id, target == hint || txn.may(registry::Right::read, hint) ? target : hint);
 }
 
 Status get_by_id(Call& call, Transaction& txn) {

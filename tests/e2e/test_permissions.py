@@ -4,6 +4,7 @@ import random
 import re
 
 import pytest
+from e2e.access import eventually, new_user
 from e2e.api import Api, Error, accepted, escape, reference, request_body
 from e2e.management import add, path_of, set_state, trail
 from e2e.schemas import ADDRESS, USER, field, record, revision
@@ -196,9 +197,88 @@ def test_references_lend_no_rights(world):
         app.post(f"{path_of('app')}/nearest", request_body(probe)),
         app.lookup("app", probe),
         app.get(f"{path_of('app', 1)}/fields"),
+        app.post("/tenet/v1/plan", {"subjects": [request_body(probe, subject="app")]}),
     ]
     assert answers[0] == Error(40901)
+    assert "40901" in str(answers[-1])
     assert "classified" not in str(answers)
+
+
+def test_tags_reveal_no_field_that_is_out_of_sight(world):
+    def tag(path):
+        entity = {"entityPath": path, "entityType": "sr_field"}
+        return {"tagsToAdd": [{"schemaEntity": entity, "tags": ["PII"]}]}
+
+    world.admin.register("vault", record("V", field("classified") | {"confluent:tags": ["PII"]}))
+    wrapper = record("Wrapper", field("inner", "V"))
+    world.admin.register("app", wrapper, references=[reference("V", "vault")])
+    app = world.user("app", rule("app", "All", "app"), rule("app", "Alter", "vault"))
+    for subject, name in (("app", "Wrapper"), ("vault", "V")):
+        refusal = app.try_register(subject, record(name), propagateSchemaTags=True)
+        assert "classified" not in str(refusal)
+    for path in ("V.classified", "V.absent"):
+        assert app.post("/subjects/app/versions/1/tags", tag(path)) == DENIED
+
+
+def test_an_id_does_not_show_where_a_hidden_alias_leads(world):
+    made = world.admin.register(":.eu:mine", revision(1))
+    world.admin.configure("hidden", alias=":.eu:mine")
+    app = world.user("app", rule("app", "Read", ":.eu:mine"))
+    path = f"/schemas/ids/{made['id']}?subject="
+    assert app.get(path + "hidden") == app.get(path + "absent") == Error(40403)
+    world.allow(rule("app", "Read", "hidden"))
+    assert app.get(path + "hidden")["subject"] == ":.eu:mine"
+
+
+def test_deleting_modes_recursively_needs_each_subject(world):
+    world.admin.set_mode(":.eu:vault", "READONLY")
+    app = world.user("app", on_cluster("app", "AlterConfigs"))
+    refusal = app.delete("/mode/:.eu:?recursive=true")
+    assert (refusal, "vault" in refusal.message) == (DENIED, False)
+    assert world.admin.get("/mode/:.eu:vault") == {"mode": "READONLY"}
+    world.allow(rule("app", "AlterConfigs", ":.eu:", "prefix"))
+    accepted(app.delete("/mode/:.eu:?recursive=true"))
+    assert world.admin.get("/mode/:.eu:vault") == Error(40409)
+
+
+@pytest.mark.parametrize(
+    ("name", "pattern"), [(":*:pay", "prefix"), (":*:pay", "literal"), (":.:pay", "prefix")]
+)
+def test_a_denial_that_could_match_no_subject_is_refused(world, name, pattern):
+    denial = rule("*", "All", name, pattern, "deny")
+    assert "match no subject" in world.admin.post("/tenet/v1/acls", {"rules": [denial]}).message
+
+
+@pytest.fixture
+def proxied(start_secured):
+    return World(start_secured("--tls-proxies", "127.0.0.1"))
+
+
+def caller_at(world, user, address):
+    url = world.server.url_for(user["name"], user["password"])
+    return Api(url, headers={"X-Forwarded-For": address})
+
+
+@pytest.mark.parametrize(
+    ("denied", "seen"),
+    [("2001:db8::1", "2001:DB8:0:0:0:0:0:1"), ("::ffff:192.0.2.1", "192.0.2.1")],
+)
+def test_a_hosts_denial_holds_in_any_spelling(proxied, denied, seen):
+    proxied.admin.register("s", revision(1))
+    user = new_user(proxied.server)
+    proxied.allow(rule("*", "Read", "s"), rule("*", "Read", "s", permission="deny", host=denied))
+    assert caller_at(proxied, user, "192.0.2.2").versions("s") == [1]
+    assert caller_at(proxied, user, seen).versions("s") == DENIED
+
+
+def test_an_explanation_is_not_passed_on_to_a_host_with_fewer_rights(proxied):
+    proxied.admin.register("s", revision(1))
+    proxied.admin.register("classified", revision(2))
+    user = new_user(proxied.server)
+    proxied.allow(rule("*", "Read", "s"), rule("*", "Read", "classified", host="192.0.2.1"))
+    inside, outside = (caller_at(proxied, user, f"192.0.2.{number}") for number in (1, 2))
+    eventually(lambda: "classified" in inside.lookup("s", revision(2)).message)
+    assert "classified" not in outside.lookup("s", revision(2)).message
 
 
 def test_an_alias_lends_no_rights(world):

@@ -1,4 +1,5 @@
 // The step of each request that finds its caller, and what other parts ask of sign-in.
+#include "base/ip_address.h"
 #include "server/signin/parts.h"
 
 namespace tenet::server {
@@ -33,7 +34,10 @@ Failure turn_away(Parts& parts, Call& call, Error error) {
 Result<bool> SignIn::identify(Call& call, const registry::State& state) {
   Parts& parts = *parts_;
   const Channel channel = parts.channel(call);
-  if (channel.is_proxied) call.caller.address = channel.address;
+  if (channel.is_proxied) {
+    const std::string address(channel.address);
+    call.caller.address = canonical_address(address).value_or(address);
+  }
   if (!parts.recogniser) return check_open_node(parts.node, state).map([] { return true; });
 
   // A probe with an outdated password still gets its answer.
