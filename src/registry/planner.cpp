@@ -166,7 +166,7 @@ class Planner {
     const api::Annotation* whole = annotation_of(state, name);
     for (const auto& [key, version] : state.versions_of(subject).reversed()) {
       if (version.deleted) continue;
-      const Found found = Found::of(name, version);
+      Found found = Found::of(name, version);
       TENET_ASSIGN(const bool is_same, is_equivalent(txn, submission, version));
       if (is_same) return found;
       if (!standing_of(state, found).is_disabled()) break;

@@ -112,6 +112,7 @@ std::pair<std::vector<std::string>, std::vector<std::string>> subjects_of(const 
     if (topic == api::wildcard) return {{}, {lead}};
     for (const char* role : {"-key", "-value"}) names.push_back(lead + topic + role);
   }
+  prefixes.reserve(topics.prefixes.size());
   for (const std::string& prefix : topics.prefixes) prefixes.push_back(lead + prefix);
   return {names, prefixes};
 }

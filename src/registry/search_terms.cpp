@@ -7,6 +7,12 @@
 namespace tenet::registry {
 namespace {
 
+struct Terms {
+  std::string fields;
+  std::string types;
+  std::string docs;
+};
+
 void add(std::string& lines, std::string_view term) {
   for (const char letter : term) lines += letter == '\n' || letter == '\r' ? ' ' : letter;
   lines += '\n';
@@ -16,7 +22,7 @@ void add(std::string& lines, const json::Value* term) {
   if (term != nullptr && term->if_string() != nullptr) add(lines, *term->if_string());
 }
 
-void skim_avro(const json::Value& node, std::string& names, SearchTerms& terms) {
+void skim_avro(const json::Value& node, std::string& names, Terms& terms) {
   if (const json::Array* items = node.if_array()) {
     for (const json::Value& item : *items) skim_avro(item, names, terms);
     return;
@@ -29,7 +35,7 @@ void skim_avro(const json::Value& node, std::string& names, SearchTerms& terms) 
   }
 }
 
-void skim_json(const json::Value& node, SearchTerms& terms) {
+void skim_json(const json::Value& node, Terms& terms) {
   if (const json::Array* items = node.if_array()) {
     for (const json::Value& item : *items) skim_json(item, terms);
   }
@@ -51,7 +57,7 @@ void skim_json(const json::Value& node, SearchTerms& terms) {
 }
 
 // Canonical text has one declaration to a line, and keeps a doc only as an option.
-void skim_protobuf(std::string_view text, SearchTerms& terms) {
+void skim_protobuf(std::string_view text, Terms& terms) {
   constexpr std::string_view doc_start = "doc: \"";
   for (const std::string_view line : split(text, '\n')) {
     const std::vector<std::string_view> words = split(trim(line), ' ');
@@ -71,7 +77,7 @@ void skim_protobuf(std::string_view text, SearchTerms& terms) {
 }  // namespace
 
 SearchTerms search_terms_of(const Body& body) {
-  SearchTerms terms;
+  Terms terms;
   const std::string text = body.text();
   const Format format = body.attributes().format;
   if (format == Format::protobuf) {
@@ -79,7 +85,8 @@ SearchTerms search_terms_of(const Body& body) {
   } else if (const auto root = json::parse(text, {.comments = true, .non_finite = true})) {
     format == Format::avro ? skim_avro(*root, terms.types, terms) : skim_json(*root, terms);
   }
-  return terms;
+  return {terms.fields + terms.types + terms.docs, terms.fields.size(),
+          terms.fields.size() + terms.types.size()};
 }
 
 }  // namespace tenet::registry

@@ -89,7 +89,7 @@ class Search {
     for (const auto& [name, subject] : rest) {
       if (context_ && name.prefix() != context_->text()) continue;
       if (subject.live_versions == 0 && !with_deleted) continue;
-      if (is_named(name) != (pass == by_name) || !txn_.may(registry::Right::read, name)) continue;
+      if ((pass == by_name && !is_named(name)) || !txn_.may(registry::Right::read, name)) continue;
       const Found newest = Found::of(name, newest_version(state, subject));
       if (format_ && newest.schema->outline().format != format_) continue;
       if (state_ && standing_of(state, newest).state != state_) continue;
@@ -112,20 +112,17 @@ class Search {
         words_, [&](const SearchWord& word) { return word.find_in(name.text()).has_value(); });
   }
 
-  // Every word must be somewhere. The hit is that of the first one that is not in the name.
+  // Every word must be somewhere, and not all in the name. The hit is the first that is not.
   Result<std::optional<Hit>> hit_in_content(const Found& newest) {
     TENET_ASSIGN(const auto* terms, call_.node().search->terms_of(*newest.schema, txn_.facts()));
-    const std::array<Hit, 3> places = {
-        {{"field", terms->fields}, {"type", terms->types}, {"doc", terms->docs}}};
+    const std::string_view name = newest.subject.text();
     std::optional<Hit> first;
     for (const SearchWord& word : words_) {
-      if (words_.size() > 1 && word.find_in(newest.subject.text())) continue;
-      const auto holds_word = [&](const Hit& place) {
-        const std::optional<size_t> position = word.find_in(place.text);
-        if (position && !first) first = {place.place, line_at(place.text, *position)};
-        return position.has_value();
-      };
-      if (std::ranges::none_of(places, holds_word)) return std::nullopt;
+      const std::optional<size_t> position = word.find_in(terms->lines);
+      if (!position && words_.size() == 1) break;
+      if (word.find_in(name)) continue;
+      if (!position) return std::nullopt;
+      if (!first) first = {terms->kind_at(*position), line_at(terms->lines, *position)};
     }
     return first;
   }

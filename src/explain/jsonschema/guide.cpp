@@ -29,17 +29,17 @@ class Examples {
         budget_(budget) {}
 
   // Returns the cause that the example shows; the first if there is no example.
-  const Finding& illustrate(Problem& problem, const Finding& finding, const Findings& causes) {
+  const Finding* illustrate(Problem& problem, const Finding& finding, const Findings& causes) {
     if (finding.record) {
       show(problem, *finding.record, reader_);
-      return finding;
+      return &finding;
     }
     const bool has_causes = causes.front().trail.size() != finding.trail.size();
     for (const Finding& cause : causes) {
-      if (has_causes && search(problem, cause)) return cause;
+      if (has_causes && search(problem, cause)) return &cause;
     }
     search(problem, finding);
-    return has_causes && problem.example ? finding : causes.front();
+    return has_causes && problem.example ? &finding : &causes.front();
   }
 
   bool illustrate(Problem& problem, const Node& focus) {
@@ -98,7 +98,7 @@ class JsonGuide final : public Guide {
     Examples examples(refusal, budget);
     for (size_t i = 0; i < found.size(); ++i) {
       const Findings causes = causes_of(found[i], refusal.options, budget);
-      problems[i].fix = fix_for(examples.illustrate(problems[i], found[i], causes), refusal);
+      problems[i].fix = fix_for(*examples.illustrate(problems[i], found[i], causes), refusal);
     }
     // The check names only the first sort of fault that it finds, so a record may break elsewhere.
     const bool has_example =

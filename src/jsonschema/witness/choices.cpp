@@ -91,7 +91,7 @@ bool mend_in_place(Branches& branches, const Node& schema) {
         forbid_all(next, *rules.one_of, i);
       });
     }
-  } else if (rules.condition && choose(branches.base, &rules.condition)) {
+  } else if (rules.condition && choose(branches.base, static_cast<const void*>(&rules.condition))) {
     meet_condition(branches, rules);
   } else {
     return false;

@@ -27,7 +27,7 @@ Section each_of(Range range, ItemOf item_of) {
 }
 
 template <class Append>
-Section at_once(Append append) {
+Section at_once(const Append& append) {
   return [append](std::string& out, Facts& /*facts*/) -> Result<bool> {
     append(out);
     return false;

@@ -68,7 +68,7 @@ Result<Cache::Shared> Cache::load_entry(const CacheKey& key, const Shared& expir
   if (!loaded && expired && is_outage(loaded.error().code)) loaded = expired->loaded;
   TENET_TRY(loaded);
   const int64_t deadline = loaded->life ? (now() + *loaded->life).count() : Deadline::never;
-  const std::shared_ptr<Entry> entry(new Entry{
+  std::shared_ptr<Entry> entry(new Entry{
       serial_, key.type, key.writer, std::string(key.topic), {deadline}, std::move(*loaded)});
   watch_.add(entry->loaded.use, std::shared_ptr<Deadline>(entry, &entry->deadline));
   return entry;
