@@ -64,9 +64,9 @@ Status compare(const std::vector<std::string>& paths, const FileOptions& files,
     return is_pipe(path) && file != paths.rend() ? *file : path;
   };
   std::vector<Side> sides;  // Newest first.
-  for (auto path = paths.rbegin(); path != paths.rend(); ++path) {
-    TENET_ASSIGN(Side side, read_side(files, *path, place_of(*path),
-                                      sides.empty() ? Age::fresh : Age::stored));
+  for (const std::string& path : std::vector(paths.rbegin(), paths.rend())) {
+    TENET_ASSIGN(Side side,
+                 read_side(files, path, place_of(path), sides.empty() ? Age::fresh : Age::stored));
     sides.push_back(std::move(side));
   }
   std::vector<explain::Document> earlier;

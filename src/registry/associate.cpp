@@ -112,6 +112,10 @@ class Associating {
     outcome_.association = existing_;
     outcome_.changed = existing_ == nullptr || Terms::of(*existing_) != terms_;
     if (!outcome_.changed) return {};
+    // It redirects every serializer of the topic.
+    if (!txn_.may(Right::write, api::ResourceType::topic, resource_.name)) {
+      return txn_.denied(fmt::format("operation Write on the topic '{}'", excerpt(resource_.name)));
+    }
     TENET_TRY(require_writable(txn_.state(), subject_));
     outcome_.association = updated();
     put_association(txn_, {outcome_.association});

@@ -289,6 +289,16 @@ def test_an_alias_lends_no_rights(world):
     assert app.delete("/subjects/app") == DENIED
 
 
+def test_an_association_needs_a_right_on_its_topic(world):
+    app = world.user("app", rule("app", "All", "mine"))
+    app.register("mine", revision(1))
+    topic = {"resourceName": "payments", "resourceNamespace": "n", "resourceId": "t1"}
+    request = topic | {"associations": [{"subject": "mine"}]}
+    assert app.post("/associations", request) == DENIED
+    world.allow(rule("app", "Write", "", name="payments"))
+    accepted(app.post("/associations", request))
+
+
 def test_one_readable_holder_is_enough_for_an_id(world):
     made = world.admin.register("a-vault", USER | {"fields": []})
     app = world.user("app", rule("app", "Read", "mine"))
