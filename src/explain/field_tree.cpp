@@ -10,6 +10,8 @@ namespace {
 constexpr size_t most_depth = 48;
 // A type is written out at each use, so a tree can be vastly larger than its schema.
 constexpr size_t most_bytes = 2 << 20;
+// Without its top level a tree says next to nothing.
+constexpr size_t most_top_level_bytes = 16 << 20;
 
 void write_own_members(json::Writer& out, const Field& field) {
   api::write_member(out, "name", field.name);
@@ -31,7 +33,7 @@ class TreeWriter {
  public:
   TreeWriter(const Structure& structure, size_t depth) : structure_(structure), depth_(depth) {}
 
-  // Nothing if it is too large. The top level is always given, since it is no larger than the text.
+  // Nothing if it is too large, which the root alone never is.
   std::optional<std::string> text() && {
     if (!write(structure_.root)) return std::nullopt;
     return std::move(text_);
@@ -39,7 +41,7 @@ class TreeWriter {
 
  private:
   bool write(const Field& field) {
-    if (depth_ > 1 && text_.size() > most_bytes) return false;
+    if (text_.size() > (depth_ > 1 ? most_bytes : most_top_level_bytes)) return false;
     write_own_members(out_.begin_object(), field);
     if (field.group && std::ranges::count(open_, *field.group) > 0) {
       out_.key("recursive").boolean(true);

@@ -77,6 +77,14 @@ class Search {
       for (const Linked::Dependency& dependency : stored.closure)
         bytes += dependency.body->json().size();
       Result<std::vector<explain::Change>> changes = differences_from(stored, *version);
+      if (!changes && !best && budget_.used_up()) {
+        // The best by words is better than none.
+        best = Nearest{std::string(lookup_.subject.text()),
+                       version->number,
+                       version->schema->id(),
+                       {{.kind = explain::Change::Kind::text,
+                         .message = "The two are too large to compare field by field."}}};
+      }
       if (!changes) continue;
       size_t weight = 0;
       for (const explain::Change& change : *changes) weight += weight_of(change);

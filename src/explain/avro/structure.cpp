@@ -2,9 +2,11 @@
 #include "explain/avro/structure.h"
 
 #include <algorithm>
+#include <tuple>
 #include <unordered_map>
 
 #include "explain/avro/wording.h"
+#include "explain/field_cost.h"
 
 namespace tenet::avro::advice {
 namespace {
@@ -72,6 +74,7 @@ class Describer {
   explain::Field field_of(std::string name, NodeId type, std::string_view space) {
     explain::Field field{.name = std::move(name), .type = spelled(schema_, type)};
     if (budget_.spend(20 + field.type.size() / 8)) add_type(field, type, space);
+    std::ignore = budget_.spend(explain::steps_to_keep(field));
     return field;
   }
 

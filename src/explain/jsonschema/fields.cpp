@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "explain/field_cost.h"
 #include "explain/jsonschema/parts.h"
 #include "jsonschema/graph.h"
 
@@ -153,7 +154,7 @@ class Builder {
         if (budget_.spend(1 + layers.size() / 16)) add_layer(part, prefix);
       }
     }
-    if (owners.empty()) return field;
+    if (!budget_.spend(steps_to_keep(field)) || owners.empty()) return field;
     const auto [entry, is_new] = groups_.try_emplace(owners, owners_.size());
     if (is_new) owners_.push_back(std::move(owners));
     field.group = entry->second;

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "base/text.h"
+#include "explain/field_cost.h"
 #include "explain/protobuf/wording.h"
 #include "json/parse.h"
 #include "protobuf/members.h"
@@ -214,6 +216,7 @@ class Describer {
       if (type->message != nullptr) shown.group = group_of(*type->message, type->unit->file);
       if (type->enumeration != nullptr) add_symbols(shown, *type->enumeration);
     }
+    std::ignore = budget_.spend(explain::steps_to_keep(shown));
     return shown;
   }
 
