@@ -136,6 +136,90 @@ def test_an_overlapping_alternative_is_refused_unless_lenient(api, subject):
     api.register(subject, {"oneOf": [first, second]}, **JSON)
 
 
+UNTYPED = {"properties": {"a": TEXT}}
+MODERN = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+OVERLAPPING = {
+    "closed objects": (thing(a=TEXT) | CLOSED, thing(b=TEXT) | CLOSED),
+    "formats": (TEXT | {"format": "date"}, TEXT | {"format": "date-time"}),
+    "null beside a schema with no type": (UNTYPED, {"type": "null"}),
+}
+
+
+@pytest.mark.parametrize("members", OVERLAPPING.values(), ids=OVERLAPPING)
+def test_the_fix_for_an_overlap_works(api, subject, members):
+    def holding(keyword, *members):
+        return thing(list={"type": "array", "items": {keyword: members}})
+
+    api.register(subject, holding("oneOf", members[0]), **JSON)
+    [problem] = check(api, subject, holding("oneOf", *members), **JSON)["problems"]
+    assert "change it to `anyOf`" in problem["fix"]
+    api.register(subject, holding("anyOf", *members), **JSON)
+
+
+FIXES = {
+    "a value that fits no member": (
+        {"oneOf": [WHOLE | {"minimum": 1}, {"maxLength": 9, "not": WHOLE}]},
+        {"oneOf": [WHOLE | {"minimum": 1}, {"maxLength": 9, "not": WHOLE} | TEXT]},
+        "BACKWARD",
+        "Keep the root schema as the old schema has it",
+    ),
+    "an overlap in the old schema": (
+        {"oneOf": [WHOLE, {"type": "number"}]},
+        {"oneOf": [WHOLE]},
+        "FORWARD",
+        "Keep the root schema as the old schema has it (a value that fits several",
+    ),
+    "a type where there was none": (UNTYPED, thing(a=TEXT), "BACKWARD", "with no `type` allows"),
+    "a condition": (TEXT, TEXT | {"not": {"const": "a"}}, "BACKWARD", "without `not`"),
+    "a modern dependency": (
+        MODERN | thing(),
+        MODERN | thing() | {"dependentRequired": {"a": ["b"]}},
+        "BACKWARD",
+        "`dependentRequired`",
+    ),
+    "an unchanged keyword": (
+        MODERN | {"prefixItems": [TEXT], "items": WHOLE},
+        MODERN | {"items": WHOLE},
+        "BACKWARD",
+        "Keep the root schema as the old schema has it.",
+    ),
+}
+
+
+@pytest.mark.parametrize(("old", "new", "level", "fix"), FIXES.values(), ids=FIXES)
+def test_a_fix_speaks_of_what_has_changed(api, subject, old, new, level, fix):
+    api.register(subject, old, **JSON)
+    assert fix in check(api, subject, new, f"?level={level}", **JSON)["problems"][0]["fix"]
+
+
+def sharing_a_large_type(form, uses):
+    """Each of the fields repeats 100 KB of its type."""
+    word, names = "x" * 100_000, [f"f{n}" for n in range(uses)]
+    if form == "JSON":
+        fields = {name: {"$ref": "#/definitions/E"} for name in names}
+        return thing(**fields) | {"definitions": {"E": TEXT | {"description": word}}}
+    if form == "AVRO":
+        enum = {"type": "enum", "name": "E", "symbols": [word]}
+        return record("R", field("e", enum), *(field(name, "E") for name in names))
+    fields = "".join(f"E {name} = {n + 1};" for n, name in enumerate(names))
+    return proto(f"enum E {{ {word} = 0; }} message M {{ {fields} }}")
+
+
+@pytest.mark.parametrize("form", ["AVRO", "JSON", "PROTOBUF"])
+def test_a_large_type_in_many_fields_is_not_written_out_for_each(api, subject, form):
+    history(api, subject, *(sharing_a_large_type(form, n) for n in (200, 3000)), schemaType=form)
+    cut = tree(api, subject, 1)
+    assert len(json.dumps(cut)) < 1_000_000
+    assert '"truncated": true' in json.dumps(cut)
+    assert "max-check-steps" in tree(api, subject, 2).message
+    report = check(api, subject, sharing_a_large_type(form, 3000), schemaType=form)
+    assert report["compatible"]
+    assert "tree" not in report
+    found = nearest(api, subject, sharing_a_large_type(form, 3001), schemaType=form)
+    assert found["version"] == 2
+    assert "too large to compare" in found["differences"][0]["message"]
+
+
 def test_a_correction_keeps_the_layout_and_passes_every_version(api, subject):
     history(api, subject, thing(n={"maximum": 9}), thing(n={"maximum": 7}), **JSON)
     text = json.dumps(thing(n={"maximum": 5}), indent=3)

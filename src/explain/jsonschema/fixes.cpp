@@ -1,6 +1,8 @@
 // Each fix is an edit to the newer schema, which is the reader or the writer by direction.
+#include "explain/jsonschema/overlap.h"
 #include "explain/jsonschema/parts.h"
 #include "explain/phrases.h"
+#include "jsonschema/validator.h"
 
 namespace tenet::explain::json_schema {
 namespace {
@@ -8,6 +10,7 @@ namespace {
 using jsonschema::rules_in;
 
 constexpr std::string_view lenient = "set the subject's `compatibilityPolicy` to LENIENT";
+constexpr std::string_view root_schema = "the root schema";
 
 // The value that the last step is taken from: "`stops[].name`".
 std::string place_in_record(const Trail& trail) {
@@ -19,7 +22,7 @@ std::string place_in_record(const Trail& trail) {
     if (keyword.ends_with("Properties")) path.append(dot).append("*");
     if (keyword.ends_with("tems")) path += index ? fmt::format("[{}]", *index) : "[]";
   }
-  return path.empty() ? "the record" : backquoted(path);
+  return path.empty() ? std::string(root_schema) : backquoted(path);
 }
 
 std::string quoted(const json::Value& value) { return backquoted(json::to_text(value)); }
@@ -48,8 +51,8 @@ class Adviser {
                          where_);
     }
     if (last_.place.name) {
-      return fmt::format("Keep the `{}` of {} for {} as the old schema has them.", keyword, where_,
-                         name_);
+      return fmt::format("Keep the `{}` of {} for {} as the old schema has them.",
+                         as_written(keyword), where_, name_);
     }
     return for_keyword(keyword);
   }
@@ -60,17 +63,49 @@ class Adviser {
     return may_be_waived() ? fmt::format(", or {}", lenient) : "";
   }
 
-  [[nodiscard]] std::string for_record() const {
-    const bool overlaps = cause_.incompatibility.message.ends_with("oneOf");
-    const std::string path = backquoted(cause_.incompatibility.path);
-    if (overlaps) {
-      return fmt::format(
-          "Make the members of the `oneOf` at {} exclude each other (give each a required `const` "
-          "property, or close them), or {}.",
-          path, lenient);
+  // The rules give the modern drafts' two keywords for dependencies their one older name.
+  [[nodiscard]] std::string_view as_written(std::string_view keyword) const {
+    if (keyword != "dependencies") return keyword;
+    for (const Node* side : {last_.reader->node, last_.writer->node}) {
+      for (const std::string_view modern : {"dependentRequired", "dependentSchemas"}) {
+        const json::Value* entries = side->source->find(modern);
+        if (entries && entries->find(*last_.place.name)) return modern;
+      }
     }
-    return fmt::format("Keep the `type` and keywords at {} as the old schema has them, or {}.",
-                       path, lenient);
+    return keyword;
+  }
+
+  [[nodiscard]] std::string for_record() const {
+    const std::string& path = cause_.incompatibility.path;
+    const std::string place = path == "#/" ? std::string(root_schema) : backquoted(path);
+    const Node& reader = *last_.reader->node;
+    // The record is small, and a search of fewer steps has validated it.
+    Budget budget(Limits().check_steps / 25);
+    const jsonschema::Violation violation =
+        validate(reader, *cause_.record, budget).value_or(std::nullopt).value_or(jsonschema::Violation());
+    const bool overlaps = violation.keyword == "oneOf" &&
+                          fits_several(reader, *cause_.record, violation.path, budget);
+    if (overlaps && widens(refusal_)) {
+      return fmt::format(
+          "The example fits several members of the `oneOf` of {}: change it to `anyOf`, or make "
+          "the members exclude each other, or {}.",
+          place, lenient);
+    }
+    const std::string_view reason =
+        overlaps ? " (a value that fits several members of a `oneOf` is refused)"
+        : violation.keyword == "type" ? " (a schema with no `type` allows every type)"
+                                      : "";
+    return fmt::format("Keep {} as the old schema has it{}, or {}.", place, reason, lenient);
+  }
+
+  // The rules call it a change of type when a schema gains one of these.
+  [[nodiscard]] std::string without_gained_keyword() const {
+    for (const std::string_view keyword : {"if", "not"}) {
+      if (sides_.newer.source->find(keyword) && !sides_.older.source->find(keyword)) {
+        return fmt::format(", without `{}`", keyword);
+      }
+    }
+    return "";
   }
 
   [[nodiscard]] std::string for_requirement() const {
@@ -138,7 +173,7 @@ class Adviser {
     const Node& older = sides_.older;
     if (was == is || older.general || !older.type_keyword) {
       return fmt::format(
-          "Keep {} as the old schema has it{}.", where_,
+          "Keep {} as the old schema has it{}{}.", where_, without_gained_keyword(),
           widens(refusal_) && older.general ? ", or as one member of an `anyOf`" : "");
     }
     if (widens(refusal_) && have_other_types(sides_)) {
@@ -153,6 +188,11 @@ class Adviser {
       keyword = "items";
     }
     const json::Value* old = sides_.older.source->find(keyword);
+    const json::Value* own = sides_.newer.source->find(keyword);
+    // The keyword is unchanged, and a change beside it has made it apply to more.
+    if (old && own ? *old == *own : old == own) {
+      return fmt::format("Keep {} as the old schema has it.", where_);
+    }
     if (old == nullptr) return fmt::format("Remove `{}` from {}.", keyword, where_);
     return fmt::format("Set `{}` of {} back to {}.", keyword, where_, quoted(*old));
   }
