@@ -271,6 +271,14 @@ def test_a_follower_outlasts_an_outage_but_not_a_wiped_source(source, front, fre
     assert fresh.dump() == before
 
 
+def test_a_small_copy_is_not_emptied_with_its_source(source, front, fresh_server, fresh):
+    source.register("only", '"int"')
+    migrate(fresh_server, front)
+    source.purge("only")
+    assert "no schemas at all" in try_migrate(fresh_server, front).stderr
+    assert fresh.versions("only") == [1]
+
+
 def test_a_version_that_a_listing_skips_is_not_deleted(source, front, fresh_server, fresh):
     source.register("kept", '"int"')
     with following(fresh_server, front):
@@ -291,6 +299,7 @@ def test_a_follower_keeps_up_with_any_history(source, front, fresh_server, fresh
     print("seed", seed)
     generator = random.Random(seed)
     source.configure(":.__GLOBAL:", compatibility="NONE")
+    source.register("lasting", '"int"')  # A source that is left with nothing is not followed.
     with following(fresh_server, front):
         for step in range(120):
             subject, other = generator.sample(["a", "b", "c", ":.x:a", ":.x:b"], 2)

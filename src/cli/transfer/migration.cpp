@@ -1,5 +1,7 @@
 #include "cli/transfer/migration.h"
 
+#include <algorithm>
+
 #include "cli/progress.h"
 #include "cli/transfer/changes.h"
 
@@ -10,11 +12,10 @@ using registry::Item;
 
 // A source that has lost its data, or hides it from these credentials, must not empty the copy too.
 Status require_not_wiped(const Inventory& before, const Inventory& now) {
-  constexpr size_t few = 10;
-  if (!now.versions.empty() || before.versions.size() <= few) return {};
+  const auto is_deleted = [](const auto& entry) { return entry.second.deleted; };
+  if (!now.versions.empty() || std::ranges::all_of(before.versions, is_deleted)) return {};
   return fail(Code::not_permitted,
-              "The source now shows no schemas at all. The {} versions copied from it are kept",
-              before.versions.size());
+              "The source now shows no schemas at all. What was copied from it is kept");
 }
 
 }  // namespace
