@@ -27,8 +27,8 @@ std::string describe(const api::User& user) {
 
 void put_rule(Transaction& txn, const Acl& rule, bool exists) {
   txn.add(PutRule{rule, exists});
-  api::AuditEntry entry{.action = "permission", .target = rule.principal};
-  (exists ? entry.new_value : entry.old_value) = describe(rule);
+  api::AuditEntry entry = creation_of(rule);
+  if (!exists) entry.old_value.swap(entry.new_value);
   txn.audit(std::move(entry));
 }
 
@@ -78,10 +78,18 @@ bool is_administrator(const Transaction& txn, const api::User& user) {
   return Access(txn.state(), from_here).may_administer();
 }
 
+api::AuditEntry creation_of(const api::User& user) {
+  return {.action = "user", .target = user.name, .new_value = describe(user)};
+}
+
+api::AuditEntry creation_of(const Acl& rule) {
+  return {.action = "permission", .target = rule.principal, .new_value = describe(rule)};
+}
+
 Status create_user(Transaction& txn, const api::User& user, std::span<const Acl> rules) {
   TENET_TRY(require_free_name(txn.state(), user.name));
   txn.add(PutUser{user.name, user});
-  txn.audit({.action = "user", .target = user.name, .new_value = describe(user)});
+  txn.audit(creation_of(user));
   for (const Acl& rule : rules) put_rule(txn, rule, true);
   txn.advance();
   return {};

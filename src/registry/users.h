@@ -19,6 +19,10 @@ Result<const api::User*> find_user(const State& state, std::string_view name);
 Status require_free_name(const State& state, std::string_view name);
 bool is_administrator(const Transaction& txn, const api::User& user);
 
+// The audit entries of their creation.
+api::AuditEntry creation_of(const api::User& user);
+api::AuditEntry creation_of(const api::Acl& rule);
+
 // `rules` are taken as they are.
 Status create_user(Transaction& txn, const api::User& user, std::span<const api::Acl> rules);
 // `user` is a stored one with a new verifier or certificate.

@@ -5,6 +5,7 @@ import json
 import os
 import random
 import resource
+import shutil
 import stat
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -16,6 +17,7 @@ import pytest
 from e2e.api import Api, Error, accepted, reference
 from e2e.console import printed, refused, run
 from e2e.contract import take_tour
+from e2e.management import trail
 from e2e.schemas import USER, revision
 from e2e.transfers import (
     FIXTURE,
@@ -126,8 +128,31 @@ def test_an_import_undoes_a_permanent_deletion(fresh_server, fresh, tmp_path):
     fresh.purge("orders")
     result_of(fresh_server, "import", tmp_path / "e")
     assert fresh.get(f"/schemas/ids/{stored['id']}")["schema"] == stored["schema"]
-    actions = [entry["action"] for entry in fresh.get("/tenet/v1/audit")["entries"]]
+    actions = [entry["action"] for entry in trail(fresh, "subject=orders")]
     assert actions == ["register", "delete", "purge", "import"]
+
+
+def test_what_a_second_import_brings_back_is_audited(backup, fresh_server, fresh):
+    result_of(fresh_server, "import", backup)
+    fresh.purge("account")
+    last = trail(fresh)[-1]["sequence"]
+    result_of(fresh_server, "import", backup)
+    told = [(it["action"], it.get("subject")) for it in trail(fresh) if it["sequence"] > last]
+    assert (told[0], told[-1]) == (("import", "account"), ("import", None))
+
+
+def test_an_older_copy_of_the_store_gets_the_audit_entries_that_it_lacks(tmp_path):
+    with Server(tmp_path / "data") as server, Api(server.url) as api:
+        api.register("early", revision(1))
+    shutil.copytree(tmp_path / "data", tmp_path / "copy")
+    with Server(tmp_path / "data") as server, Api(server.url) as api:
+        api.register("late", revision(2))
+        printed(run_at(server, "export", tmp_path / "e"))
+    with Server(tmp_path / "copy") as server, Api(server.url) as api:
+        for _ in range(2):
+            result_of(server, "import", tmp_path / "e")
+        registered = [it["subject"] for it in trail(api) if it["action"] == "register"]
+    assert registered == ["early", "late"]
 
 
 def test_text_is_stored_as_it_is_even_if_it_does_not_parse(fresh_server, fresh, tmp_path):
@@ -328,14 +353,17 @@ def half_imported(server, path):
         yield api
 
 
-def test_a_killed_import_holds_off_writes_and_resumes(start_server, tmp_path):
+@pytest.mark.parametrize(("versions", "entries"), [(200, 98), (10, 600)])
+def test_a_killed_import_holds_off_writes_and_resumes(start_server, tmp_path, versions, entries):
+    """It is killed among the versions, or among the audit entries."""
     server = start_server("--max-request-bytes", "8000")
     audit = [
-        {"kind": "audit", "sequence": n, "principal": "p", "action": "x"} for n in range(1, 99)
+        {"kind": "audit", "sequence": n + 1, "principal": "p", "action": "x"}
+        for n in range(entries)
     ]
-    path = write_export(tmp_path / "e", audit + numbered_versions(200))
+    path = write_export(tmp_path / "e", numbered_versions(versions) + audit)
     with half_imported(server, path) as api:
-        assert 0 < len(api.dump()[1]) < 200
+        assert 0 < len(api.dump()[1]) + len(trail(api)) < versions + entries
         for refused_write in (
             api.try_register("new", '"int"'),
             api.put("/config", {"compatibility": "NONE"}),
@@ -347,10 +375,9 @@ def test_a_killed_import_holds_off_writes_and_resumes(start_server, tmp_path):
         refused(run_at(server, "import", write_export(tmp_path / "other", [])), "other data")
 
         result_of(server, "import", path)
-        assert len(api.dump()[1]) == 200
-        trail = api.get("/tenet/v1/audit?limit=1000")["entries"]
-        assert [entry["action"] for entry in trail] == ["x"] * 98 + ["import"]
-        assert api.register("new", '"int"')["id"] == 201
+        assert len(api.dump()[1]) == versions
+        assert [entry["action"] for entry in trail(api)] == ["x"] * entries + ["import"]
+        assert api.register("new", '"int"')["id"] == versions + 1
 
 
 def test_a_killed_import_can_be_given_up_without_reissuing_ids(start_server, tmp_path):

@@ -55,6 +55,20 @@ def test_users_and_rules_come_back_and_the_administrator_stays(secured, start_se
         assert earlier_admin.get("/subjects") == Error(40101)
 
 
+def test_access_that_was_taken_away_does_not_come_back(secured, tmp_path):
+    password = add_user(secured, "app", rule("app", "__schema_zone", "Read"))
+    result_of(secured.admin_url, "export", tmp_path / "e")
+    with Api(secured.admin_url) as admin:
+        accepted(admin.delete("/tenet/v1/users/app"))
+    result = run_at(secured.admin_url, "import", tmp_path / "e")
+    assert result.returncode == 1
+    assert "user 'app' is no longer in the target" in result.stderr
+    kept = result_of(secured.admin_url, "import", tmp_path / "e", "--keep-existing")["kept"]
+    assert any("allow Read on topic prefix __schema_zone" in it for it in kept)
+    with Api(secured.url_for("app", password)) as app:
+        assert app.get("/subjects") == Error(40101)
+
+
 def test_the_first_format_still_gives_its_users(start_secured):
     target = start_secured()
     result_of(target.admin_url, "import", FIXTURE)

@@ -76,7 +76,8 @@ Result<Transfer> begin_transfer(Transaction& txn, const Transfer& wanted) {
                              .source = wanted.source,
                              .started_ms = txn.now().time_since_epoch().count(),
                              .is_mirror = wanted.kind == TransferKind::migration &&
-                                          holds_only_what_came_from(txn.state(), wanted.source)});
+                                          holds_only_what_came_from(txn.state(), wanted.source),
+                             .audit_sequence = txn.state().audit_sequence});
   transfer.run = wanted.run;
   continue_transfer(txn, transfer);
   return transfer;

@@ -23,15 +23,20 @@ struct Transfer {
   int64_t changes = 0;
   // All that the registry holds came from `source`, so what that deletes may be deleted here.
   bool is_mirror = false;
+  int64_t audit_sequence = 0;  // Of the last entry before it began.
 
   static Result<Transfer> from_json(const json::Value& body);
 };
 
 constexpr auto members_of(api::Of<Transfer>) {
   using api::Member;
-  return std::tuple{Member{"kind", &Transfer::kind},       Member{"source", &Transfer::source},
-                    Member{"run", &Transfer::run},         Member{"started", &Transfer::started_ms},
-                    Member{"changes", &Transfer::changes}, Member{"mirror", &Transfer::is_mirror}};
+  return std::tuple{Member{"kind", &Transfer::kind},
+                    Member{"source", &Transfer::source},
+                    Member{"run", &Transfer::run},
+                    Member{"started", &Transfer::started_ms},
+                    Member{"changes", &Transfer::changes},
+                    Member{"mirror", &Transfer::is_mirror},
+                    Member{"auditSequence", &Transfer::audit_sequence}};
 }
 
 // The kind of the extras in which transfers keep their notes.

@@ -25,10 +25,14 @@ Result<const std::vector<Outline>*> outlines_of(Facts& facts, const ImportBatch&
 
 class Importer {
  public:
-  Importer(ImportRun& run, const ImportTarget& target)
+  Importer(ImportRun& run, const Transfer& transfer, const ImportTarget& target)
       : run_(run), target_(target), versions_(run), audit_note_("audit:" + run.options.store) {
     const std::string* note = run.txn.state().extra(transfer_kind, audit_note_);
     last_audit_ = parse_integer<int64_t>(note != nullptr ? *note : "").value_or(0);
+    run.is_own_export = run.options.store == target.store;
+    // An older copy of the store has its ID, and only the beginning of its trail.
+    if (run.is_own_export) last_audit_ = std::max(last_audit_, transfer.audit_sequence);
+    run.audits_each_change = transfer.kind == TransferKind::migration || last_audit_ > 0;
   }
 
   Status add(const Item& item, const Outline& outline) {
@@ -67,7 +71,7 @@ class Importer {
 
   // Entries get the next numbers of this trail. Each store's are taken only once.
   void add_audit(const api::AuditEntry& entry) {
-    if (run_.options.store == target_.store || entry.sequence <= last_audit_) return;
+    if (entry.sequence <= last_audit_) return;
     last_audit_ = entry.sequence;
     has_new_audit_ = true;
     run_.txn.audit(entry);
@@ -121,8 +125,8 @@ Result<ImportOutcome> import_batch(Transaction& txn, const ImportBatch& batch,
                                    const ImportTarget& target) {
   TENET_ASSIGN(Transfer transfer, transfer_of_run(txn.state(), batch.options.run));
   TENET_ASSIGN(const std::vector<Outline>* outlines, outlines_of(txn.facts(), batch));
-  ImportRun run{txn, batch.options, transfer.kind == TransferKind::migration};
-  Importer importer(run, target);
+  ImportRun run{txn, batch.options};
+  Importer importer(run, transfer, target);
   for (size_t i = 0; i < batch.items.size(); ++i) {
     TENET_TRY(importer.add(batch.items[i], (*outlines)[i]));
   }

@@ -39,9 +39,13 @@ class EntryImport {
 
   Status operator()(const PutAnnotation& put) {
     const VersionName& name = put.name;
-    set(put, json_at(txn_.state().annotations.find(name)), name.subject, "annotation",
-        name.number == whole_subject ? "the state of " + describe_scope(name.subject)
-                                     : "the name, comment or state of " + describe(name));
+    const std::optional<std::string> present = json_at(txn_.state().annotations.find(name));
+    if (name.number == whole_subject) {
+      set(put, present, name.subject, "state");
+    } else {
+      set(put, present, name.subject, "annotate", "the name, comment or state of " + describe(name),
+          name.number);
+    }
     return {};
   }
 
@@ -81,7 +85,9 @@ class EntryImport {
     }
     const auto* known = txn_.state().users.find(put.name);
     if (known == nullptr) {
-      run_.change(put);
+      if (may_bring_back(fmt::format("user '{}'", excerpt(put.name)))) {
+        run_.change(put, creation_of(*put.user));
+      }
     } else if (**known != *put.user) {
       run_.outcome.kept.push_back(fmt::format("user '{}' exists in the target", excerpt(put.name)));
     }
@@ -99,10 +105,15 @@ class EntryImport {
 
   Status operator()(const PutRule& put) {
     if (!put.exists || txn_.state().rules.contains(put.rule)) return {};
+    api::AuditEntry audit = creation_of(put.rule);
+    if (!may_bring_back(
+            fmt::format("the rule '{}' of {}", excerpt(audit.new_value), excerpt(audit.target)))) {
+      return {};
+    }
     State with_rule = txn_.state();
     with_rule.rules.put(put.rule);
     if (Access(with_rule, txn_.caller()).may_administer()) {
-      run_.change(put);
+      run_.change(put, std::move(audit));
     } else {
       run_.outcome.kept.push_back("a rule would lock you out, and is left out: " +
                                   api::to_json(put.rule));
@@ -117,9 +128,14 @@ class EntryImport {
   }
 
  private:
+  // Undoing a deletion of schemas must not give back access that was taken away since.
+  bool may_bring_back(const std::string& what) {
+    return !run_.is_own_export || run_.settle_difference(what + " is no longer in the target");
+  }
+
   template <class Put>
   void set(const Put& put, const std::optional<std::string>& present, const SubjectName& scope,
-           std::string action, std::string_view what = {}) {
+           std::string action, std::string_view what = {}, std::optional<int32_t> version = {}) {
     const std::optional<std::string> wanted = entry_of(put).json;
     if (present == wanted) return;
     if (present) {
@@ -131,6 +147,7 @@ class EntryImport {
     }
     run_.change(put, {.action = std::move(action),
                       .subject = std::string(scope.text()),
+                      .version = version,
                       .old_value = unquoted(present),
                       .new_value = unquoted(wanted)});
   }

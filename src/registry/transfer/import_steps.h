@@ -12,7 +12,8 @@ namespace tenet::registry {
 struct ImportRun {
   Transaction& txn;
   const ImportOptions& options;
-  bool audits_each_change = false;  // An export brings its own trail instead.
+  bool audits_each_change = false;  // Unless an export brings the trail that tells of them.
+  bool is_own_export = false;       // This very store made it.
   ImportOutcome outcome;
 
   void change(Record record, api::AuditEntry audit = {});

@@ -92,7 +92,9 @@ void VersionImport::put(const SubjectName& subject, const Version& version, std:
     txn_.add(PutContext{key.context});
   }
   const VersionName name{subject, version.number};
-  run_.change(PutVersion{subject, version}, audit_of(std::move(action), name, key.id));
+  api::AuditEntry audit = audit_of(std::move(action), name, key.id);
+  if (version.deleted && audit.action == "import") audit.new_value = "deleted";
+  run_.change(PutVersion{subject, version}, std::move(audit));
   new_versions_.insert_or_assign(name, version);
   new_schemas_.emplace(key, version.schema);
 }
