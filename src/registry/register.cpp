@@ -201,6 +201,11 @@ class Registration {
     for (const auto& [holder, registered] : state_.holders_in(name_, version.schema->id(), true)) {
       if (holder.version.number < version.number && state_.referrers_of(holder.version).empty()) {
         erase_version(txn_, holder.version);
+        txn_.audit({.action = "purge",
+                    .subject = std::string(name_.text()),
+                    .version = holder.version.number,
+                    .id = version.schema->id(),
+                    .message = fmt::format("registered again as version {}", version.number)});
       }
     }
   }

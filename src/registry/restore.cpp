@@ -58,6 +58,27 @@ Status require_free_name(const State& state, const Found& version) {
 
 }  // namespace
 
+EarlierRemovals::EarlierRemovals(const State& state, const SubjectName& subject) {
+  for (const auto& [key, version] : state.versions_of(state.subjects.find(subject))) {
+    undecided_.insert(version.number);
+  }
+}
+
+bool EarlierRemovals::add(const api::AuditEntry& entry) {
+  const std::string& action = entry.action;
+  const bool removes = action == "delete" || (action == "import" && entry.new_value == "deleted");
+  if (!removes && action != "import" && action != "restore" && !action.ends_with("register")) {
+    return true;
+  }
+  if (!std::exchange(has_passed_removal_, true)) return removes && !entry.version;
+  if (!entry.version) {
+    numbers_.merge(undecided_);
+  } else if (undecided_.erase(*entry.version) > 0 && removes) {
+    numbers_.insert(*entry.version);
+  }
+  return !undecided_.empty();
+}
+
 Result<std::vector<int32_t>> restore(Transaction& txn, const Restoration& request) {
   const SubjectName& name = request.subject;
   TENET_TRY(txn.require(Right::alter, name));
@@ -75,7 +96,7 @@ Result<std::vector<int32_t>> restore(Transaction& txn, const Restoration& reques
   const bool is_checked = subject->live_versions > 0 && !request.force;
   std::vector<int32_t> numbers;
   for (const auto& [key, version] : versions) {
-    if (!version.deleted) continue;
+    if (!version.deleted || request.left_out.contains(version.number)) continue;
     const Found found = Found::of(name, version);
     TENET_TRY(require_writable(txn.state(), name));
     TENET_TRY(require_free_name(txn.state(), found));

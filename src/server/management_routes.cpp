@@ -40,7 +40,8 @@ Result<Found> requested_version(const Call& call, const State& state) {
   TENET_ASSIGN(const int32_t number, call.version());
   const Version* version = select_version(state, name, number, Deleted::shown);
   if (version != nullptr) return Found::of(name, *version);
-  if (!has_subject(state, name, Deleted::shown)) return registry::errors::subject_not_found(name);
+  const Deleted counted = number == registry::latest_version ? Deleted::hidden : Deleted::shown;
+  if (!has_subject(state, name, counted)) return registry::errors::subject_not_found(name);
   return registry::errors::version_not_found(number);
 }
 
@@ -200,10 +201,31 @@ Status remove_version(Call& call, Transaction& txn) {
   return reply_numbers(call, {number});
 }
 
+Result<std::set<int32_t>> earlier_removals(const Call& call, const State& state,
+                                           const SubjectName& name) {
+  registry::EarlierRemovals removals(state, name);
+  store::AuditQuery query{
+      .last = state.audit_sequence, .subject = std::string(name.text()), .newest_first = true};
+  while (true) {
+    TENET_ASSIGN(const std::vector<api::AuditEntry> entries, call.node().log.read_audit(query));
+    for (const api::AuditEntry& entry : entries) {
+      if (!removals.add(entry)) return removals.numbers();
+    }
+    if (entries.size() < query.limit) return removals.numbers();
+    query.last = entries.back().sequence - 1;
+  }
+}
+
 Status restore(Call& call, Transaction& txn) {
   registry::Restoration request{.subject = call.subject(txn.state()), .force = call.flag("force")};
   if (!call.parameter("version").empty()) {
     TENET_ASSIGN(request.number, call.version());
+  } else if (!has_subject(txn.state(), request.subject, Deleted::hidden)) {
+    // Remembered, so that the writer does not wait for the audit trail.
+    const auto read = [&] { return earlier_removals(call, txn.state(), request.subject); };
+    TENET_ASSIGN(const auto* earlier,
+                 txn.facts().remember<std::set<int32_t>>("earlier removals", read));
+    request.left_out = *earlier;
   }
   TENET_ASSIGN(const auto numbers, registry::restore(txn, request));
   return reply_numbers(call, numbers);

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 import pytest
 from e2e.api import Api, Error, reference, request_body
 from e2e.contract import take_tour
-from e2e.management import add, path_of, restore, set_state, try_add
+from e2e.management import add, path_of, restore, set_state, trail, try_add
 from e2e.schemas import ADDRESS, USER, field, record, revision
 
 REFUSED = Error(42205)
@@ -197,6 +197,32 @@ def test_restoring_brings_a_version_back_as_it_was(api, subject, own):
     assert restore(api, subject) == {"versions": [1, 2]}
     assert (api.get(path_of(subject)), api.version(subject, 1)) == before
     assert restore(api, subject, 3) == Error(40402)
+
+
+def test_restoring_a_subject_undoes_only_its_last_removal(api, subject, own):
+    for number in (1, 2, 3):
+        api.register(subject, own(number))
+    api.remove(subject, 1)
+    restore(api, subject, 1)
+    api.remove(subject, 3)
+    api.remove(subject)
+    assert restore(api, subject) == {"versions": [1, 2]}
+    api.remove(subject)
+    api.register(subject, own(4))
+    api.remove(subject)
+    assert restore(api, subject) == {"versions": [4]}
+    assert restore(api, subject) == {"versions": [1, 2, 3]}
+    for number in (1, 2, 3, 4):
+        api.remove(subject, number)
+    assert restore(api, subject) == {"versions": [1, 2, 3, 4]}
+
+
+def test_erasing_a_version_by_registering_it_again_is_audited(api, subject, own):
+    api.register(subject, own(1))
+    api.remove(subject, 1)
+    api.register(subject, own(1))
+    told = [(it["action"], it["version"]) for it in trail(api, f"subject={subject}")]
+    assert told == [("register", 1), ("delete", 1), ("purge", 1), ("register", 2)]
 
 
 def test_a_restored_version_must_fit_the_live_ones(api, subject):
