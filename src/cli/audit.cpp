@@ -123,6 +123,19 @@ Result<int64_t> parse_sequence(std::string_view text) {
   return fail(Code::invalid_setting, "'{}' is not a sequence number", excerpt(text, 40));
 }
 
+// A restored registry's trail is shorter, and gives those numbers to other changes.
+Status require_in_trail(const Registry& registry, const Request& request, int64_t position) {
+  if (position == 0) return {};
+  TENET_ASSIGN(
+      const Page page,
+      registry.ask<Page>(page_request(request, 1).query("after", std::to_string(position - 1))));
+  if (page.next >= position) return {};
+  return fail(Code::not_found,
+              "The audit trail of {} ends before entry {}, so new entries would be skipped. If it "
+              "was restored from a backup, start again from an earlier entry",
+              registry.url(), position);
+}
+
 Result<int64_t> starting_point(const Registry& registry, const Request& request) {
   const std::string& path = request.position_file;
   if (!path.empty() && access(path.c_str(), F_OK) == 0) {
@@ -150,6 +163,9 @@ bool pause_feed() {
 
 Status print_trail(const Registry& registry, const Request& request, Printer printer) {
   TENET_ASSIGN(int64_t position, starting_point(registry, request));
+  if (request.follows || !request.position_file.empty()) {
+    TENET_TRY(require_in_trail(registry, request, position));
+  }
   if (request.follows) catch_interrupts();
   std::optional<int64_t> saved;
   // A registry that never answered is a wrong address; one that stops answering may come back.

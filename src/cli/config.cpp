@@ -8,6 +8,7 @@
 #include "cli/registry_options.h"
 #include "cli/schema_commands.h"
 #include "cli/table.h"
+#include "cli/versions.h"
 #include "json/parse.h"
 
 namespace tenet::cli {
@@ -163,10 +164,12 @@ Exit mode(Arguments arguments) {
     if (wanted == api::Mode::import && !force)
       TENET_TRY(confirm_import(registry, scope, confirmation));
     if (wanted) {
-      TENET_TRY(registry.send(
-          scope.request("PUT", "/mode")
-              .flag("force", force)
-              .with_body(api::to_json(std::map<std::string, api::Mode>{{"mode", *wanted}}))));
+      TENET_TRY(registry
+                    .send(scope.request("PUT", "/mode")
+                              .flag("force", force)
+                              .with_body(api::to_json(
+                                  std::map<std::string, api::Mode>{{"mode", *wanted}})))
+                    .map_error(in_terms_of_flags));
     }
     if (resets) TENET_TRY(scope.reset(registry, "/mode"));
     return scope.print(registry, "/mode", style);

@@ -33,9 +33,26 @@ struct Target {
   }
 };
 
+Error explained(Error error, const Target& target) {
+  if (error.code == Code::subject_not_found &&
+      target.registry.send(subject_request("GET", target.subject).flag("deleted", true))) {
+    error.message = fmt::format(
+        "Subject '{}' is removed. `tenet schema show --deleted` lists its versions, `restore` "
+        "brings it back, and `remove --permanent` erases it",
+        printable(target.subject));
+  } else if (error.code == Code::version_not_found && target.version) {
+    error.message =
+        fmt::format("Subject '{}' has no version {}", printable(target.subject), *target.version);
+  }
+  return in_terms_of_flags(std::move(error));
+}
+
+// What `--version latest` means.
+enum class Latest { live, also_removed };
+
 // Declares what every one of these commands takes, after the command's own options.
 Exit run(Options& options, Arguments arguments, const std::string& version_help,
-         const std::function<Status(const Target&)>& act) {
+         const std::function<Status(const Target&)>& act, Latest latest = Latest::live) {
   std::string subject;
   options.add_text("subject", "SUBJECT", subject, "Its name, in its exact case")
       .positional()
@@ -45,12 +62,18 @@ Exit run(Options& options, Arguments arguments, const std::string& version_help,
   const RegistryOptions registry_options(options);
   if (const std::optional<Exit> exit = options.parse(arguments)) return *exit;
 
-  return conclude(registry_options.connect().and_then([&](Registry registry) -> Status {
-    Target target{std::move(registry), subject, std::nullopt, style.is_json()};
-    if (version.is_given()) {
+  const auto select_and_act = [&](Target& target) -> Status {
+    if (latest == Latest::also_removed && version.is_latest()) {
+      target.version = latest_version;
+    } else if (version.is_given()) {
       TENET_ASSIGN(target.version, version.number(target.registry, subject));
     }
     return act(target);
+  };
+  return conclude(registry_options.connect().and_then([&](Registry registry) -> Status {
+    Target target{std::move(registry), subject, std::nullopt, style.is_json()};
+    return select_and_act(target).map_error(
+        [&](const Error& error) { return explained(error, target); });
   }));
 }
 
@@ -177,11 +200,12 @@ Exit restore(Arguments arguments) {
   Options options("schema restore", "Bring back what was removed, unless that was permanent");
   options.add_switch("force", force, "Also if it is incompatible with the versions around it");
   options.add_example("tenet schema restore gates-value --version 1");
-  return run(options, arguments, "Only this version", [&](const Target& target) {
+  const auto act = [&](const Target& target) {
     return print_affected(
         target, target.request("POST").segment("restore").flag("force", force).with_body("{}"),
         "Restored");
-  });
+  };
+  return run(options, arguments, "Only this version", act, Latest::also_removed);
 }
 
 // An empty text is sent, since it clears.

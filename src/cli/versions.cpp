@@ -32,6 +32,18 @@ client::Request version_request(const char* method, std::string_view subject, in
   return subject_request(method, subject).segment("versions").segment(version);
 }
 
+Error in_terms_of_flags(Error error) {
+  using Wording = std::pair<std::string_view, std::string_view>;
+  for (const auto& [theirs, ours] :
+       {Wording{"force=true overrides", "--force overrides"},
+        Wording{"was soft deleted. Set permanent=true to delete permanently",
+                "is removed already. --permanent erases it"}}) {
+    const size_t place = error.message.find(theirs);
+    if (place != std::string::npos) error.message.replace(place, theirs.size(), ours);
+  }
+  return error;
+}
+
 std::string state_text(api::SchemaState state, bool deleted) {
   return deleted ? "deleted" : std::string(api::name_of(state));
 }

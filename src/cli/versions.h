@@ -50,6 +50,9 @@ struct SubjectView {
 client::Request subject_request(const char* method, std::string_view subject);
 client::Request version_request(const char* method, std::string_view subject, int32_t version);
 
+// The registry's advice names query parameters, where a command has flags.
+Error in_terms_of_flags(Error error);
+
 // "deleted" beats the state. A version with no name goes by its number.
 std::string state_text(api::SchemaState state, bool deleted);
 std::string name_text(const std::string& name, int32_t version);
@@ -62,6 +65,7 @@ class VersionOptions {
   VersionOptions& operator=(const VersionOptions&) = delete;
 
   [[nodiscard]] bool is_given() const { return !version_.empty() || !name_.empty(); }
+  [[nodiscard]] bool is_latest() const { return version_ == "latest" && name_.empty(); }
   // Asks the registry what `latest` or a name stands for, so that it cannot change under a prompt.
   [[nodiscard]] Result<int32_t> number(const Registry& registry, const std::string& subject) const;
 

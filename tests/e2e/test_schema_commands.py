@@ -264,3 +264,32 @@ def test_feed_outlives_a_restart_and_resumes_where_it_stopped(tenet, fresh_serve
         assert next_subject() == "after"
         process.stdout.close()
         assert process.wait(PATIENCE_SECONDS) == 0
+
+
+def test_a_feed_does_not_start_beyond_the_end_of_the_trail(tenet, fresh, tmp_path):
+    fresh.register("gates", GATE)
+    position = tmp_path / "position"
+    position.write_text("1\n")
+    assert tenet.json("audit", "--subject", "other", "--position-file", position) == []
+    position.write_text("2\n")
+    result = tenet("audit", "--position-file", position)
+    assert result.returncode == 1
+    assert "ends before entry 2" in result.stderr
+
+
+def test_what_is_removed_is_said_to_be_and_latest_restores_it(tenet, fresh):
+    def complaint(*arguments):
+        return tenet(*arguments).stderr
+
+    tenet.text("config", "NONE")
+    for schema in ('"int"', '"string"'):
+        fresh.register("s", schema)
+    assert "--force overrides" in complaint("mode", "IMPORT")
+    assert "Subject 's' has no version 9" in complaint("schema", "show", "s", "--version", 9)
+    fresh.remove("s", 2)
+    assert tenet.json("schema", "restore", "s", "--version", "latest") == {"versions": [2]}
+    fresh.remove("s")
+    assert "Subject 's' is removed" in complaint("schema", "show", "s")
+    assert "Subject 's' is removed" in complaint("schema", "show", "s", "--version", "latest")
+    assert "--permanent erases it" in complaint("schema", "remove", "s", "--yes")
+    assert "not found" in complaint("schema", "show", "other")
