@@ -99,7 +99,8 @@ class EntryImport {
     if (put.kind != broker_kind) return operator()<PutExtra>(put);
     const std::string* noted = txn_.state().extra(broker_kind, put.name);
     const bool is_news = put.json && (noted == nullptr || *noted != *put.json);
-    if (is_news && txn_.state().users.find(put.name) == nullptr) run_.change(put);
+    const bool takes_user = !run_.is_own_export && txn_.state().users.find(put.name) == nullptr;
+    if (is_news && takes_user) run_.change(put);
     return {};
   }
 
