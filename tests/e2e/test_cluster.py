@@ -115,6 +115,8 @@ def test_the_audit_trail_has_the_address_of_the_client_and_not_of_the_follower(n
 
 
 def test_no_write_fails_while_each_node_is_restarted_in_turn(nodes):
+    # Far longer than a write waits, so only a handover can bring a successor in time.
+    nodes.flags += ["--kafka-property", "session.timeout.ms=80000"]
     nodes.start(2)
     door = nodes.add("--never-primary")
     done, acknowledged = threading.Event(), []

@@ -26,6 +26,23 @@ Status poll(kafka::Consumer& member) {
   return {};
 }
 
+// Closing a member that holds a partition does not tell the group, in librdkafka 2.0, and a
+// successor would then have to wait for its session to end. Leaving clears the member's ID.
+void leave_group(kafka::Consumer& member) {
+  rd_kafka_t* handle = member.connection().native();
+  const auto has_id = [handle] {
+    char* id = rd_kafka_memberid(handle);
+    const bool is_set = id != nullptr && *id != '\0';
+    rd_kafka_mem_free(handle, id);
+    return is_set;
+  };
+  rd_kafka_unsubscribe(handle);
+  for (const auto deadline = Clock::now() + 500ms; has_id() && Clock::now() < deadline;) {
+    std::ignore = member.poll(1ms);
+  }
+  std::ignore = member.close();
+}
+
 Error explained(Error error, const std::string& group) {
   if (error.code != Code::conflict) {
     return {error.code, fmt::format("Cannot join the group '{}': {}", group, error.message)};
@@ -72,7 +89,7 @@ Status Candidate::campaign() {
   const bool has_won = await_win(member);
   Status served = has_won ? serve(member) : Status();
   resign();
-  std::ignore = member.close();
+  leave_group(member);
   // librdkafka 2.0 aborts on destroying a member that has joined but has had no assignment yet.
   if (!has_won) member.connection().abandon();
   return served;
