@@ -10,6 +10,9 @@ namespace {
 // A batch ends once it passes either, so that one commit cannot keep the rest waiting for long.
 constexpr size_t batch_writes = 512;
 constexpr size_t batch_bytes = 16 << 20;
+constexpr std::chrono::milliseconds longest_gathering(5);
+
+using Clock = std::chrono::steady_clock;
 
 size_t size_of(const registry::Change& change) {
   const auto* added = std::get_if<registry::AddedSchema>(&change);
@@ -61,19 +64,30 @@ Snapshot Writer::settled() {
   return published_.current();
 }
 
-// There is no timer: the next batch gathers while this one is being synced.
+// The next batch gathers while this one is being synced. A commit to Kafka takes much longer than
+// its clients take to come back, so there the writer waits for them, though never for longer than
+// that commit took. Otherwise they would split into two crowds that take turns.
 void Writer::run() {
   set_thread_role("tenet-writer", Urgency::patient);
   Writes pending;
-  while (true) {
+  size_t answered = 0;
+  for (Clock::duration took{};;) {
     {
       std::unique_lock lock(queue_mutex_);
+      if (!own_ && answered > 1 && pending.empty()) {
+        const size_t expected = std::min(queue_.size() + answered, batch_writes);
+        queued_.wait_for(lock, std::min<Clock::duration>(took, longest_gathering),
+                         [&] { return queue_.size() >= expected || stopping_; });
+      }
       queued_.wait(lock, [&] { return !pending.empty() || !queue_.empty() || stopping_; });
       std::ranges::move(queue_, std::back_inserter(pending));
       queue_.clear();
     }
     if (pending.empty()) return;
+    const Clock::time_point start = Clock::now();
+    answered = pending.size();
     commit_some(pending);
+    took = Clock::now() - start;
   }
 }
 

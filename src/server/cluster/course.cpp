@@ -165,10 +165,11 @@ void Job::relay(Forwarded reply, std::string term) {
   response.status = reply.status;
   response.body = std::move(reply.body);
   call_.continuation = nullptr;
+  const bool was_refused = reply.status >= 400;
   cluster_->progress().when(
       [offset = reply.offset](const Standing& now) { return now.read.position >= offset; },
-      read_back_wait,
-      [job = shared_from_this(), was_refused = reply.status >= 400](bool has_read) {
+      was_refused ? 1s : read_back_wait,
+      [job = shared_from_this(), was_refused](bool has_read) {
         if (has_read || was_refused) return job->finish({});
         job->finish(fail(Code::store_timed_out,
                          "The write was stored, but this node has not yet read it from Kafka"));

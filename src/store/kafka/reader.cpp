@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "kafka/describe.h"
+#include "store/kafka/arrivals.h"
 #include "store/kafka/clients.h"
 #include "store/kafka/topics.h"
 #include "store/kafka/workings.h"
@@ -14,7 +15,6 @@ using namespace std::chrono_literals;
 using std::chrono::milliseconds;
 
 constexpr auto retry_pause = 250ms;
-constexpr size_t records_between_looks = 2000;
 
 // The checkpoint may be the only copy, so it is replaced only by one that knows all of its IDs.
 Status require_same_ids(const registry::State& saved, const registry::State& replayed) {
@@ -82,7 +82,7 @@ class Reader {
     TENET_ASSIGN(const int64_t end, inspect(connection));
 
     const bool from_start = is_new() || (end > settled_.bookmark.position && is_outdated());
-    Replay replay(from_start ? Replica() : settled_, node_.read_body, node_.options.cluster_key);
+    Replay replay(from_start ? Replica() : settled_, node_.read_body);
     topic_.offset = replay.replica().bookmark.anchor.offset;
     if (topic_.offset < 0) {
       TENET_ASSIGN(topic_.offset, start_offset(connection, topic_.topic));
@@ -145,7 +145,7 @@ class Reader {
     if (!is_new()) spdlog::info("The checkpoint may have missed deletions; replaying the topic");
     while (replay.replica().bookmark.position < end || replay.in_batch()) {
       if (node_.progress.is_stopping()) return {};
-      TENET_TRY(take_arrivals(consumer, replay));
+      TENET_TRY(take_arrivals(consumer, topic_, node_.options.cluster_key, replay));
     }
     TENET_ASSIGN(Step step, replay.settle());
     TENET_TRY(require_same_ids(settled_.state, replay.replica().state));
@@ -168,7 +168,7 @@ class Reader {
     const size_t troubles_before = troubles();
     node_.progress.edit([](Standing& now) { now.is_verified = true; });
     while (!node_.progress.is_stopping()) {
-      TENET_TRY(take_arrivals(consumer, replay));
+      TENET_TRY(take_arrivals(consumer, topic_, node_.options.cluster_key, replay));
       if (troubles() != troubles_before) return {};
       has_followed_ = true;
       note_high_watermark(consumer.high_watermark(topic_));
@@ -184,22 +184,6 @@ class Reader {
                                                             settled_.state.audit_sequence;
       publish(replay.replica(), has_changed);
       save(std::move(step));
-    }
-    return {};
-  }
-
-  // Waits a little for the first, and takes those that follow at once.
-  Status take_arrivals(kafka::Consumer& consumer, Replay& replay) const {
-    for (size_t count = 0; count < records_between_looks || replay.in_batch(); ++count) {
-      TENET_ASSIGN(const std::optional<kafka::Record> record,
-                   consumer.poll(count == 0 ? 100ms : 0ms));
-      if (record) {
-        TENET_TRY(replay.take(arrival_of(*record)));
-        continue;
-      }
-      replay.pass_to(consumer.position(topic_));
-      if (consumer.is_at_end()) replay.reach_end();
-      break;
     }
     return {};
   }

@@ -41,14 +41,13 @@ bool is_setting(KeyType type) {
 
 }  // namespace
 
-Status Replay::take(const Arrival& arrival) {
+Status Replay::take(const Arrival& arrival, Decoded& decoded) {
   Bookmark& bookmark = replica_.bookmark;
   if (arrival.offset < bookmark.position) {
     if (anchor_of(arrival) == bookmark.anchor) return {};
     return fail(Code::store_failed, "it has another record at offset {} than this node read there",
                 arrival.offset);
   }
-  TENET_ASSIGN(Decoded decoded, decode(arrival, cluster_key_));
   bookmark.anchor = anchor_of(arrival);
   bookmark.position = arrival.offset + 1;
   note_author(arrival, decoded.key);

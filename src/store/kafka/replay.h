@@ -23,14 +23,12 @@ struct Step {
 
 class Replay {
  public:
-  Replay(Replica start, ReadBody read_body, std::string cluster_key)
-      : replica_(std::move(start)),
-        read_body_(std::move(read_body)),
-        cluster_key_(std::move(cluster_key)) {}
+  Replay(Replica start, ReadBody read_body)
+      : replica_(std::move(start)), read_body_(std::move(read_body)) {}
 
   // A record before the position is only compared with the anchor. A bad record is no failure;
   // Code::store_failed means that this topic cannot be followed.
-  Status take(const Arrival& arrival);
+  Status take(const Arrival& arrival, Decoded& decoded);
   // No record lies between the position and this offset.
   void pass_to(int64_t offset);
   // The topic has no more, so whatever batch is open has lost its end.
@@ -69,7 +67,6 @@ class Replay {
 
   Replica replica_;
   ReadBody read_body_;
-  std::string cluster_key_;
   Step step_;
   bool in_batch_ = false;
   registry::SubjectName context_;  // Of the last version, so that the next can share the string.
