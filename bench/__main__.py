@@ -22,6 +22,7 @@ from bench.scenarios import (
     reads,
     serde,
     startup,
+    ui,
     writes,
 )
 
@@ -41,6 +42,7 @@ SCENARIOS: dict[str, Callable[[Options, Report], None]] = {
     "json": serde.run_json,
     "protobuf": serde.run_protobuf,
     "console": console.run,
+    "ui": ui.run,
 }
 
 

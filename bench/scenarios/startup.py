@@ -54,7 +54,7 @@ def run(options: Options, report: Report) -> None:
     }
     for store in (store for pair in pairs for store in pair):
         with report.attempt(f"filling {store.name}"):
-            starts[store.name] = partial(_start, _filled(store, options), store)
+            starts[store.name] = partial(_start, filled(store, options), store)
     samples = report.interleave("starts", options.rounds, starts)
     ready = column(samples, lambda start: start.ready_ms)
     resident = column(samples, lambda start: start.resident_mb)
@@ -75,7 +75,7 @@ def run(options: Options, report: Report) -> None:
     report.note("Stores are read from the page cache. The empty store is created at each start.")
 
 
-def _filled(store: Store, options: Options) -> Path:
+def filled(store: Store, options: Options) -> Path:
     """The store's folder. It gets its name only when full, so a broken fill is never reused."""
     folder = (options.keep or options.folder) / f"{store.versions}-by-{store.per_subject}"
     if folder.exists():

@@ -42,7 +42,7 @@ export function useLoad<T>(
         (error) => signal.aborted || setAnswer({ key, error }),
       );
     };
-    const timer = setTimeout(start, delayMs);
+    const timer = delayMs ? setTimeout(start, delayMs) : void start();
     addEventListener(CHANGED, start);
     return () => {
       clearTimeout(timer);

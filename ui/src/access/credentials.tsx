@@ -113,7 +113,7 @@ function ScopeStep(props: {
           required
           label={`Names of ${title.toLowerCase()}`}
           placeholder="orders, billing.*"
-          hint="Separate names with commas. End one with * to cover all that start so."
+          hint="Separate names with commas. End one with * to make it a prefix."
           value={value.list}
           onChange={(list) => onChange({ ...value, list })}
         />

@@ -5,6 +5,7 @@ import { Button } from "../components/button";
 import { Card, Copyable, Facts, Snippet } from "../components/layout";
 import { Empty, Notice } from "../components/states";
 import { ClientSettings, type Endpoints } from "../pages/connect";
+import { href } from "../router";
 import { useSession } from "../session";
 import { basicAuthorization, download } from "../text/bytes";
 
@@ -89,6 +90,9 @@ export function Secrets({
           </div>
         )}
         <BrokerNote outcome={credentials.kafka} />
+        <div>
+          <Button href={href(["users"])}>I have saved it</Button>
+        </div>
       </Card>
       {endpoints && (
         <Card title="Client settings">

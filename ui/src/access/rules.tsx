@@ -10,6 +10,8 @@ import { useReveal } from "../components/reveal";
 import { Await, Empty } from "../components/states";
 import { useLoad } from "../load";
 import { parameter, setParameters } from "../router";
+import { Sentence } from "../schema/changes";
+import { capitalize, count } from "../text/words";
 import { BrokerNote, ForAdministrators } from "./parts";
 
 // Schemas are guarded by rules on topic names with this start.
@@ -33,14 +35,15 @@ const OPERATIONS = [
   "All",
 ];
 
-/** What a rule covers, in words. */
+/** What a rule covers, in words, with the name between backquotes. */
 function scopeOf({ resourceType, name, pattern }: Rule): string {
   if (resourceType === "cluster") return "The cluster";
   const isSchema = resourceType === "topic" && name.startsWith(SCHEMAS);
   const noun = NOUNS[isSchema ? "schema" : resourceType];
   const rest = isSchema ? name.slice(SCHEMAS.length) : name;
-  if (pattern === "prefix") return rest ? `Every ${noun} starting with ${rest}` : `Every ${noun}`;
-  if (name !== "*") return `The ${noun} ${rest}`;
+  if (pattern === "prefix")
+    return rest ? `Every ${noun} starting with \`${rest}\`` : `Every ${noun}`;
+  if (name !== "*") return `The ${noun} \`${rest}\``;
   return resourceType === "topic" ? "Every topic and schema" : `Every ${noun}`;
 }
 
@@ -51,11 +54,13 @@ interface RuleTableProps {
 }
 
 export function RuleTable({ rules, withPrincipal, onRemove }: RuleTableProps) {
-  const [shown, more] = useReveal(rules, 100, { auto: true });
+  const order = (rule: Rule) => `${rule.principal} ${rule.permission}`;
+  const sorted = rules.toSorted((a, b) => order(a).localeCompare(order(b)));
+  const [shown, more] = useReveal(sorted, 100, { auto: true });
   if (rules.length === 0) {
     return (
       <Empty icon="shield" title="No rules">
-        Whatever no rule allows is refused.
+        Administrators need none. Anyone else may do only what a rule allows.
       </Empty>
     );
   }
@@ -87,7 +92,7 @@ export function RuleTable({ rules, withPrincipal, onRemove }: RuleTableProps) {
             </td>
             <td class="tight">{rule.operation}</td>
             <td title={`${rule.resourceType} ${rule.name} (${rule.pattern})`}>
-              {scopeOf(rule)}
+              <Sentence text={scopeOf(rule)} />
               {rule.host !== "*" && <span class="muted"> from {rule.host}</span>}
             </td>
             {onRemove && (
@@ -96,7 +101,7 @@ export function RuleTable({ rules, withPrincipal, onRemove }: RuleTableProps) {
                   look="quiet"
                   small
                   icon="trash"
-                  label={`Remove the rule: ${rule.operation}, ${scopeOf(rule)}`}
+                  label={`Remove the rule: ${rule.operation}, ${scopeOf(rule).replaceAll("`", "")}`}
                   onClick={() => onRemove(rule)}
                 />
               </td>
@@ -177,7 +182,11 @@ function AddRuleDialog(props: {
           options={OPERATIONS.map((name) => [name, name])}
           {...bind("operation")}
         />
-        <Select label="Kind of resource" options={Object.entries(NOUNS)} {...bind("kind")} />
+        <Select
+          label="Kind of resource"
+          options={Object.entries(NOUNS).map(([kind, noun]) => [kind, capitalize(noun)])}
+          {...bind("kind")}
+        />
         {form.kind !== "cluster" && (
           <Select
             label="Which"
@@ -217,7 +226,7 @@ export function RuleEditor({ rules, user }: { rules: Rule[]; user?: string }) {
       <BrokerNote outcome={outcome} />
       <Card
         flush
-        title="Rules"
+        title={count(rules.length, "rule")}
         lead="A deny wins over any allow."
         actions={
           <Button icon="plus" onClick={() => setAdding(true)}>

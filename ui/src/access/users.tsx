@@ -157,12 +157,7 @@ export function UserPage({ name }: { name: string }) {
       }
     >
       {credentials ? (
-        <>
-          <Secrets credentials={credentials} endpoints={endpoints.data} />
-          <div>
-            <Button href={href(["users"])}>I have saved it</Button>
-          </div>
-        </>
+        <Secrets credentials={credentials} endpoints={endpoints.data} />
       ) : unfinished ? (
         <BrokerNote outcome={unfinished} />
       ) : (

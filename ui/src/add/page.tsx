@@ -31,9 +31,7 @@ function naming(draft: Draft, subject?: Subject) {
     suggestion: nameAfter(latest?.name ?? ""),
     missing: Boolean(latest?.name) && !name.trim(),
     problem: taken ? "Another version has this name." : undefined,
-    hint: latest?.name
-      ? `Required. The latest is ${latest.name}.`
-      : "Optional. A label for people.",
+    hint: latest?.name ? `Required. Last: ${latest.name}` : "Optional.",
   };
 }
 

@@ -16,36 +16,35 @@ const NO_EXAMPLE = {
 
 function headline({ direction, version }: Problem): string {
   const earlier = version ? `version ${version}` : "an earlier version";
-  if (direction === "backward") return `It cannot read records of ${earlier}`;
-  return direction ? `Consumers on ${earlier} cannot read it` : `It conflicts with ${earlier}`;
+  if (direction === "backward") return `Records of ${earlier} would break`;
+  return direction ? `Consumers on ${earlier} would break` : `It conflicts with ${earlier}`;
 }
 
+/** Plain words lead. The check's own message follows as a footnote, unless it is all there is. */
 function Explanation({ problem }: { problem: Problem }) {
+  const { kind, message, outcome, example, exampleType, fix } = problem;
   return (
     <li class="stack close">
       <h3>{headline(problem)}</h3>
-      <p>
-        <Sentence text={problem.message} />
-      </p>
-      {problem.example !== undefined && (
+      {example !== undefined && (
         <figure class="example">
-          <figcaption>
-            A record that breaks{problem.exampleType && ` (${problem.exampleType})`}
-          </figcaption>
-          <pre>{indentJson(problem.example, 40).slice(0, 2000)}</pre>
+          <figcaption>A record that breaks{exampleType && ` (${exampleType})`}</figcaption>
+          <pre>{indentJson(example, 40)}</pre>
         </figure>
       )}
-      <p class="muted">
-        <Sentence text={problem.outcome ?? NO_EXAMPLE[problem.noExample ?? "skipped"]} />
+      <p>
+        <Sentence text={outcome ?? message} />
       </p>
-      {problem.fix && (
+      <p class="muted">{NO_EXAMPLE[problem.noExample ?? "skipped"]}</p>
+      {fix && (
         <p>
           <strong>To fix it: </strong>
-          <Sentence text={problem.fix} />
+          <Sentence text={fix} />
         </p>
       )}
       <small>
-        {problem.kind} {problem.path && `at ${problem.path}`}
+        {kind}
+        {outcome && `: ${message}`}
       </small>
     </li>
   );
@@ -57,7 +56,7 @@ function Refused({ check, onFix }: { check: Check; onFix?(text: string): void })
   return (
     <>
       <Notice tone="bad" title={`Not compatible: ${count(problems.length, "problem")}`}>
-        The level of this schema is {check.level}.
+        This change fails the {check.level} check.
         {corrected && (
           <div class="notice-action">
             <Button icon="fix" disabled={!onFix} onClick={() => onFix?.(corrected)}>

@@ -23,7 +23,7 @@ export interface SubjectRow extends VersionKey {
   versions: number;
   updated?: number;
   deleted?: boolean;
-  match?: { in: "name" | "field" | "doc"; text: string };
+  match?: { in: "name" | "field" | "type" | "doc"; text: string };
 }
 
 export interface Version extends VersionKey {

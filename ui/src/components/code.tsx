@@ -7,7 +7,7 @@ import { Await } from "./states";
 type Editor = typeof import("../editor/editor");
 let loaded: Editor | undefined;
 
-async function loadEditor(): Promise<Editor> {
+export async function loadEditor(): Promise<Editor> {
   loaded ??= await import("../editor/editor").catch(() => {
     throw new Error("The editor did not load. Reload the page: Tenet may have been upgraded.");
   });

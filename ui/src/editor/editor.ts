@@ -1,5 +1,5 @@
 // CodeMirror draws only the lines in view, so the size of a schema does not matter.
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { json } from "@codemirror/lang-json";
 import { bracketMatching, foldGutter, foldKeymap, indentOnInput } from "@codemirror/language";
 import { MergeView, unifiedMergeView } from "@codemirror/merge";
@@ -7,6 +7,7 @@ import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { DiffProps } from "../components/code";
+import { hangingIndent } from "./hanging-indent";
 import { diffByLine } from "./line-diff";
 import { protobuf } from "./protobuf";
 import { theme } from "./theme";
@@ -32,6 +33,7 @@ function basics(label: string): Extension {
   return [
     theme,
     EditorView.lineWrapping,
+    hangingIndent,
     EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
     // The browser's own search sees only the lines that are drawn.
     search({ top: true }),
@@ -45,6 +47,16 @@ const readOnly = [
   EditorView.contentAttributes.of({ inputmode: "none" }),
 ];
 
+// Chromium would carry the selection's colour over in a style attribute, which the CSP forbids.
+function typeOverSelection(event: InputEvent, view: EditorView): boolean {
+  if (event.inputType !== "insertText" || view.state.selection.main.empty) return false;
+  view.dispatch(view.state.replaceSelection(event.data ?? ""), {
+    userEvent: "input.type",
+    scrollIntoView: true,
+  });
+  return true;
+}
+
 export function mountText(root: ShadowRoot, options: TextOptions): Mounted {
   const language = new Compartment();
   let text = options.text;
@@ -54,8 +66,11 @@ export function mountText(root: ShadowRoot, options: TextOptions): Mounted {
     bracketMatching(),
     keymap.of(historyKeymap),
     placeholder(options.placeholder ?? ""),
-    // The page takes dropped files, in place of the whole text.
-    EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+    EditorView.domEventHandlers({
+      // The page takes dropped files, in place of the whole text.
+      drop: (event) => Boolean(event.dataTransfer?.files.length),
+      beforeinput: typeOverSelection,
+    }),
     EditorView.updateListener.of((update) => {
       if (!update.docChanged) return;
       text = update.state.doc.toString();
@@ -78,8 +93,9 @@ export function mountText(root: ShadowRoot, options: TextOptions): Mounted {
       if (language.get(view.state) !== LANGUAGES[name]) {
         view.dispatch({ effects: language.reconfigure(LANGUAGES[name]) });
       }
-      if (next !== text)
-        view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: next } });
+      if (next === text) return;
+      const changes = { from: 0, to: view.state.doc.length, insert: next };
+      view.dispatch({ changes, annotations: isolateHistory.of("full") });
     },
     destroy: () => view.destroy(),
   };

@@ -21,7 +21,10 @@ const looks = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { font: "var(--code-font)", fontVariantLigatures: "none", overflow: "auto" },
   ".cm-content": { padding: "12px 0", caretColor: "var(--text)" },
-  ".cm-line": { padding: "0 16px 0 8px" },
+  ".cm-line": {
+    padding: "0 16px 0 calc(8px + var(--hang, 0px))",
+    textIndent: "calc(0px - var(--hang, 0px))",
+  },
   ".cm-placeholder": { color: "var(--muted)" },
   ".cm-gutters": { background: "none", border: "none", color: "var(--muted)" },
   ".cm-lineNumbers .cm-gutterElement": { padding: "0 6px 0 16px", fontSize: "11px" },

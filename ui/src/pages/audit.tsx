@@ -29,8 +29,16 @@ const PERIODS = [
   ["720", "Last 30 days"],
 ] as const;
 
+/** A config is recorded as JSON, and most hold only a level. */
+function describeConfig(json?: string) {
+  return json?.replace(/^\{"compatibilityLevel":"(\w+)"\}$/, "compatibility $1");
+}
+
 function Entry({ entry, ofOneSchema }: { entry: AuditEntry; ofOneSchema?: boolean }) {
   const [action, tone] = ACTIONS[entry.action] ?? [capitalize(entry.action), "neutral"];
+  const [before, after] = [entry.old, entry.new].map((value) =>
+    entry.action === "config" ? describeConfig(value) : value,
+  );
   return (
     <tr>
       <td class="tight muted">
@@ -49,17 +57,17 @@ function Entry({ entry, ofOneSchema }: { entry: AuditEntry; ofOneSchema?: boolea
               {entry.subject}
             </a>
           )}
-          {entry.target && <span>{entry.target}</span>}
           {entry.version && <span>version {entry.version}</span>}
           {entry.id && <span>ID {entry.id}</span>}
+          {entry.target && <span>{entry.target}</span>}
+          {(before || after) && (
+            <span>
+              {before}
+              {before && " → "}
+              <span class="outcome">{after ?? "none"}</span>
+            </span>
+          )}
         </span>
-        {(entry.old || entry.new) && (
-          <p class="transition">
-            {entry.old && <del>{entry.old}</del>}
-            {entry.old && entry.new && " → "}
-            {entry.new && <ins>{entry.new}</ins>}
-          </p>
-        )}
         <small>{entry.message}</small>
       </td>
     </tr>

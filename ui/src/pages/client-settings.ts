@@ -27,13 +27,16 @@ const topicOf = ({ version }: Connection) =>
   /^([\w.-]+)-(key|value)$/.exec(version?.subject ?? "")?.[1] ?? "TOPIC";
 const sideOf = ({ version }: Connection) => (version?.subject.endsWith("-key") ? "key" : "value");
 
-function brokerOf({ kafka }: Connection) {
-  const protocol = kafka?.securityProtocol.toUpperCase() ?? "PLAINTEXT";
+function brokerOf({ kafka, certificateOf }: Connection) {
+  const attached = kafka?.securityProtocol.toUpperCase() ?? "PLAINTEXT";
+  // A certificate signs in at another listener than the one that Tenet knows of.
+  const elsewhere = certificateOf && attached.startsWith("SASL");
+  const protocol = elsewhere ? "SSL" : attached;
   return {
     sasl: protocol.startsWith("SASL"),
     tls: protocol.endsWith("SSL"),
     common: {
-      "bootstrap.servers": kafka?.bootstrap ?? NO_BROKER,
+      "bootstrap.servers": elsewhere ? "SSL_LISTENER:PORT" : (kafka?.bootstrap ?? NO_BROKER),
       "security.protocol": protocol !== "PLAINTEXT" && protocol,
     },
   };

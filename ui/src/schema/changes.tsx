@@ -1,9 +1,11 @@
 // The registry's explanations: its sentences, and its list of what differs between two schemas.
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Change, Format } from "../api/types";
 import { Diff } from "../components/code";
 import { Badge, type Tone } from "../components/labels";
 import { useReveal } from "../components/reveal";
+import { Notice } from "../components/states";
+import { indentJson, isJson } from "../text/json";
 import { capitalize } from "../text/words";
 import { FORMATS } from "./formats";
 
@@ -43,6 +45,9 @@ export function ChangeList({ changes }: { changes: Change[] }) {
   );
 }
 
+/** JSON gets a line for every member, so that layout makes no difference. */
+const comparable = (text: string) => `${isJson(text) ? indentJson(text, 0) : text.trimEnd()}\n`;
+
 const NARROW = matchMedia("(max-width: 760px)");
 
 /** Side by side, or in one column where there is no room for two. */
@@ -58,10 +63,18 @@ export function TextDiff(props: {
     NARROW.addEventListener("change", follow);
     return () => NARROW.removeEventListener("change", follow);
   }, []);
+  const before = useMemo(() => comparable(props.before), [props.before]);
+  const after = useMemo(() => comparable(props.after), [props.after]);
+  if (before === after)
+    return (
+      <div class="padded">
+        <Notice tone="info">The two definitions have the same text.</Notice>
+      </div>
+    );
   return (
     <Diff
-      before={`${props.before.trimEnd()}\n`}
-      after={`${props.after.trimEnd()}\n`}
+      before={before}
+      after={after}
       language={FORMATS[props.format].language}
       unified={narrow || props.unified}
     />

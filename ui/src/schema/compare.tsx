@@ -1,42 +1,32 @@
 import { getChanges, getVersion } from "../api/calls";
-import type { Version } from "../api/types";
+import type { FullVersion, Version } from "../api/types";
 import { Select } from "../components/form";
-import { Await, Empty, Notice, Refusal } from "../components/states";
+import { Await, Empty, Refusal } from "../components/states";
 import { useLoad } from "../load";
 import { here, navigate, parameter } from "../router";
 import { ChangeList, TextDiff } from "./changes";
-import { readable, versionLabel } from "./formats";
+import { versionLabel } from "./formats";
 
-// Half of the page is narrower than a definition's usual lines.
-const SIDE_WIDTH = 52;
-
-function Difference({ subject, from, to }: { subject: string; from: number; to: Version }) {
-  const inputs = [subject, from, to.version];
-  const summary = useLoad(() => getChanges(subject, from, to.version), inputs);
-  const texts = useLoad(async () => {
-    const both = await Promise.all([getVersion({ subject, version: from }), getVersion(to)]);
-    return both.map((version) => readable(version, SIDE_WIDTH));
-  }, inputs);
+function Difference({ subject, from, to }: { subject: string; from: number; to: FullVersion }) {
+  const summary = useLoad(() => getChanges(subject, from, to.version), [subject, from, to.version]);
+  const earlier = useLoad(
+    (signal) => getVersion({ subject, version: from }, signal),
+    [subject, from],
+  );
   return (
-    <Await on={texts}>
-      {([before = "", after = ""]) => (
+    <Await on={earlier}>
+      {({ schema }) => (
         <>
           <Refusal error={summary.error} />
           <ChangeList changes={summary.data?.changes ?? []} />
-          {before === after ? (
-            <div class="padded">
-              <Notice tone="info">The two definitions have the same text.</Notice>
-            </div>
-          ) : (
-            <TextDiff before={before} after={after} format={to.format} />
-          )}
+          <TextDiff before={schema} after={to.schema} format={to.format} />
         </>
       )}
     </Await>
   );
 }
 
-export function Compare({ versions, selected }: { versions: Version[]; selected: Version }) {
+export function Compare({ versions, selected }: { versions: Version[]; selected: FullVersion }) {
   const others = versions.filter(({ version }) => version !== selected.version);
   const usual = others.find(({ version }) => version < selected.version) ?? others.at(-1);
   if (!usual) {

@@ -104,7 +104,12 @@ function Row({ line, query, onToggle }: { line: Line; query: string; onToggle():
           )}
           <span>
             <strong>
-              <Marked text={field.name ?? ""} query={query} />
+              {field.name?.split(/(?<=\.)/).map((part) => (
+                <>
+                  <Marked text={part} query={query} />
+                  <wbr />
+                </>
+              ))}
             </strong>
             {field.number !== undefined && <span class="muted"> = {field.number}</span>}
             {field.required && (
@@ -131,7 +136,7 @@ export function FieldTree({ root }: { root: Field }) {
   const [toggled, setToggled] = useState(new Set<string>());
   const [query, setQuery] = useState("");
   const lines = useMemo(() => flatten(root, toggled, query), [root, toggled, query]);
-  const [shown, more] = useReveal(lines, 100, { auto: true });
+  const [shown, more] = useReveal(lines, 50, { auto: true });
   const toggle = (place: string) => {
     const next = new Set(toggled);
     if (!next.delete(place)) next.add(place);

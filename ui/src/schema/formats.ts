@@ -12,11 +12,8 @@ export const FORMAT_OPTIONS = Object.entries(FORMATS).map(
 );
 
 /** A stored schema, laid out for reading. */
-export function readable(
-  { schema, format }: Pick<FullVersion, "schema" | "format">,
-  width?: number,
-) {
-  return format === "PROTOBUF" ? schema.trimEnd() : indentJson(schema, width);
+export function readable({ schema, format }: FullVersion) {
+  return format === "PROTOBUF" ? schema.trimEnd() : indentJson(schema);
 }
 
 export function versionLabel({ name, version }: Pick<Version, "name" | "version">): string {

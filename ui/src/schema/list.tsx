@@ -21,6 +21,8 @@ const STATES = [
   ["removed", "With removed"],
 ] as const;
 
+const MATCHES = { field: "Field", type: "Type", doc: "Described as" };
+
 function Latest({ row }: { row: SubjectRow }) {
   const version = useLoad(() => getVersion(row), [row.subject, row.version]);
   return <Await on={version}>{(full) => <Definition version={full} />}</Await>;
@@ -51,8 +53,7 @@ function Row({ row, query }: { row: SubjectRow; query: string }) {
           </div>
           {row.match && row.match.in !== "name" && (
             <small>
-              {row.match.in === "field" ? "Field " : "Described as "}
-              <Marked text={row.match.text} query={query} />
+              {MATCHES[row.match.in]} <Marked text={row.match.text} query={query} />
             </small>
           )}
         </td>
@@ -133,11 +134,11 @@ function Results({ rows, query, stale }: { rows: SubjectRow[]; query: string; st
       columns={[
         "Definition|tool",
         "Name|main",
-        "Format|wide",
+        "Format|wide roomy",
         "Latest",
         "Versions|wide number",
         "ID|wide number",
-        "Updated|wide number",
+        "Updated|wide number roomy",
       ]}
     >
       {body}
@@ -155,7 +156,9 @@ export function SchemaListPage() {
     deleted,
   };
   const list = usePages(
-    (after: string | undefined, signal) => listSubjects({ ...filters, after, limit: 50 }, signal),
+    // `prepare` has the registry index fields now, so that the first search is quick too.
+    (after: string | undefined, signal) =>
+      listSubjects({ ...filters, after, limit: 50, prepare: true }, signal),
     [filters],
   );
   const unfiltered = !Object.values(filters).some(Boolean);

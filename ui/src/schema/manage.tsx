@@ -9,7 +9,6 @@ import { Menu } from "../components/menu";
 import { toast } from "../components/toast";
 import { refresh } from "../load";
 import { href, navigate, segments, setParameters } from "../router";
-import { versionLabel } from "./formats";
 
 interface Target {
   subject: Subject;
@@ -20,7 +19,7 @@ interface Target {
 type DialogProps = Target & { onClose(): void };
 
 const nameOf = ({ subject, version }: Target) =>
-  version ? `version ${versionLabel(version)}` : subject.subject;
+  version ? `version ${version.name ?? version.version}` : subject.subject;
 
 const isRemoved = ({ subject, version }: Target) =>
   (version ? [version] : subject.versions).every(({ deleted }) => deleted);
@@ -31,7 +30,7 @@ function EditDialog({ version, onClose }: { version: Version; onClose(): void })
   const save = () => annotate(version.subject, version.version, { name: name.trim(), comment });
   return (
     <Dialog
-      title={`Edit version ${versionLabel(version)}`}
+      title={`Edit version ${version.version}`}
       confirm="Save"
       onConfirm={save}
       onClose={onClose}
@@ -82,7 +81,9 @@ function RemoveDialog(props: DialogProps) {
   const confirm = async () => {
     await remove(subject.subject, version?.version, permanent);
     toast(`Removed ${nameOf(props)}`);
-    if (version && subject.versions.length > 1) setParameters({ version: "", from: "" });
+    const others = version ? subject.versions.filter((one) => one.version !== version.version) : [];
+    const next = others.find(({ deleted }) => !deleted) ?? others[0];
+    if (next) setParameters({ version: next.version, from: "" });
     else navigate(href(segments().slice(0, 1)));
   };
   return (

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { getFields, getSubject, getVersion } from "../api/calls";
 import type { FullVersion, Subject, Version } from "../api/types";
 import { Button } from "../components/button";
+import { loadEditor } from "../components/code";
 import { Badge, FormatLabel, StateBadge, Time } from "../components/labels";
 import { Card, Copyable, chosenTab, Facts, Page, Tabs } from "../components/layout";
 import { Await, More, Notice } from "../components/states";
@@ -147,6 +148,8 @@ function VersionCard({ subject, version }: { subject: Subject; version: FullVers
 
 /** The subject, with as many of its versions as have been asked for. */
 export function useSubject(name: string) {
+  // Fetched beside the schema, and not after it.
+  useLoad(loadEditor, []);
   const pages = usePages(
     async (before: number | undefined) => {
       const page = await getSubject(name, { before, limit: 100 });
@@ -192,7 +195,7 @@ function Versions({
           <VersionList versions={subject.versions} selected={key.version} />
           <More action={more} />
         </nav>
-        <div inert={selected.pending}>
+        <div aria-busy={selected.pending}>
           <Await on={selected}>
             {(version) => <VersionCard subject={subject} version={version} />}
           </Await>

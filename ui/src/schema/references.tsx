@@ -60,7 +60,9 @@ function Drawing({ graph }: { graph: Graph }) {
               height: `${NODE.height}px`,
             }}
           >
-            <strong class="clipped">{node.subject.split(/\/(?=.)/).at(-1)}</strong>
+            <strong class="clipped">
+              <bdi>{node.subject}</bdi>
+            </strong>
             <small class="row">
               {versionLabel(node.details ?? node)}
               {node.details && <StateBadge of={node.details} />}
@@ -76,9 +78,8 @@ function Links({ title, keys }: { title: string; keys: (VersionKey & Partial<Ref
   const [shown, more] = useReveal(keys, 12);
   return (
     <div class="stack close">
-      <h3>
-        {title} <span class="muted">{keys.length.toLocaleString("en")}</span>
-      </h3>
+      <h3>{title}</h3>
+      {keys.length === 0 && <p class="muted">No schema.</p>}
       <ul class="stack close" aria-label={title}>
         {shown.map((key) => (
           <li key={keyOf(key)}>

@@ -46,7 +46,7 @@ export function Welcome() {
           }
         >
           A schema is the contract between the applications that write a topic and those that read
-          it. Add your own, or look around with a few samples.
+          it. Add your own, or try the samples.
         </Empty>
         <Refusal error={samples.error} />
         <ol class="steps">
@@ -64,9 +64,9 @@ export function Welcome() {
           text={`tenet schema add --url ${location.origin} --file order.avsc`}
         />
         <p class="muted">
-          Producers can also register their schemas by themselves:{" "}
-          <a href={href(["connect"])}>connect an application</a>. Schemas that you took out are{" "}
-          <a href={href(["schemas"], { state: "removed" })}>listed with the removed ones</a>.
+          Producers can register their schemas by themselves:{" "}
+          <a href={href(["connect"])}>connect an application</a>. You can also{" "}
+          <a href={href(["schemas"], { state: "removed" })}>look for removed schemas</a>.
         </p>
       </Card>
     </Page>

@@ -49,7 +49,8 @@ function holdsObjects(item: Item): boolean {
 }
 
 function write(item: Item, indent: string, end: string, width: number, lines: string[]) {
-  const fits = indent !== "" && indent.length + item.width <= width && !holdsObjects(item);
+  const room = item.tail === "]" ? WIDTH : width;
+  const fits = indent !== "" && indent.length + item.width <= room && !holdsObjects(item);
   if (fits || item.children.length === 0) {
     lines.push(indent + oneLine(item) + end);
     return;
@@ -61,7 +62,7 @@ function write(item: Item, indent: string, end: string, width: number, lines: st
   lines.push(indent + item.tail + end);
 }
 
-/** `text` must be valid JSON with no comments, as all is that the registry sends. */
+/** `text` must be valid JSON. An object stays on one line if that fits within `width`. */
 export function indentJson(text: string, width = WIDTH): string {
   const root = outline(text);
   if (!root) return text;
@@ -91,4 +92,13 @@ export function parseKeeping(text: string, names: string[]): unknown {
     previous = token;
   }
   return JSON.parse(pieces.join("") + text.slice(copied));
+}
+
+/** Whether `text` is a JSON object or array. */
+export function isJson(text: string): boolean {
+  try {
+    return JSON.parse(text) instanceof Object;
+  } catch {
+    return false;
+  }
 }

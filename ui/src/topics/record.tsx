@@ -11,16 +11,8 @@ import type { Loaded } from "../load";
 import { parameter, schemaHref, setParameters } from "../router";
 import { FORMATS } from "../schema/formats";
 import { fromBase64, hexDump } from "../text/bytes";
-import { indentJson } from "../text/json";
+import { indentJson, isJson } from "../text/json";
 import { size } from "../text/words";
-
-function isJson(text: string): boolean {
-  try {
-    return typeof JSON.parse(text) === "object";
-  } catch {
-    return false;
-  }
-}
 
 function Origin({ data: { schema, encoding, size: bytes = 0 } }: { data: Data }) {
   return (
