@@ -100,6 +100,8 @@ def _list(browser: Browser, options: Options, report: Report) -> None:
     many = Store(options.versions // 10, 1)
     few_name, many_name = (f"{store.subjects:,} subjects" for store in (FEW, many))
     with Server(filled(FEW, options)) as small, Server(filled(many, options)) as large:
+        cold = browse(large.url, many).found_ms
+        report.note(f"The first search after a start waits for the index: it took {cold:,.0f} ms.")
         contenders = {
             few_name: partial(browse, small.url, FEW),
             many_name: partial(browse, large.url, many),

@@ -39,9 +39,12 @@ export function Time({ at, exact }: { at?: number; exact?: boolean }) {
   );
 }
 
-/** `text` with the first occurrence of `query` marked. */
+/** `text` with the first occurrence of a word of `query` marked. */
 export function Marked({ text, query }: { text: string; query: string }) {
-  const escaped = query.trim().replace(/[^\w\s]/g, "\\$&");
+  const escaped = query
+    .trim()
+    .replace(/[^\w\s]/g, "\\$&")
+    .replace(/\s+/g, "|");
   const found = escaped ? new RegExp(escaped, "i").exec(text) : null;
   if (!found) return <>{text}</>;
   return (

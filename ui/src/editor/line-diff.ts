@@ -10,14 +10,15 @@ const MOST_DISTINCT_LINES = 0xd800;
 function split(text: string, codes: Map<string, number>) {
   const starts = [0];
   let letters = "";
-  for (const line of text.split(/(?<=\n)/)) {
+  for (const line of text.split("\n")) {
     if (!codes.has(line)) codes.set(line, codes.size);
     letters += String.fromCharCode(codes.get(line) as number);
-    starts.push((starts.at(-1) as number) + line.length);
+    starts.push(Math.min((starts.at(-1) as number) + line.length + 1, text.length));
   }
   return { letters, offset: (line: number) => starts[line] as number };
 }
 
+/** Both texts must end in a line break. */
 export function diffByLine(before: string, after: string): readonly Change[] {
   const codes = new Map<string, number>();
   const a = split(before, codes);

@@ -4,70 +4,54 @@
 const WIDTH = 88;
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\],:]|[^\s{}[\],:"]+/gs;
 
-interface Item {
-  /** A scalar or an opening bracket, after the member's name if it has one. */
-  head: string;
-  children: Item[];
-  /** The closing bracket; empty for a scalar. */
-  tail: string;
-  /** Its length if written on one line. */
-  width: number;
-}
+const opens = (token?: string) => token === "{" || token === "[";
+const closes = (token?: string) => token === "}" || token === "]";
 
-/** Undefined if the brackets do not pair up. */
-function outline(text: string): Item | undefined {
-  const root: Item = { head: "", children: [], tail: "", width: 0 };
-  const open = [root];
-  let name = "";
-  for (const token of text.match(TOKEN) ?? []) {
-    const parent = open.at(-1) as Item;
-    if (token === ":") {
-      name = `${parent.children.pop()?.head}: `;
-    } else if (token === "}" || token === "]") {
-      if (parent.tail !== token) return undefined;
-      parent.width += parent.children.reduce((sum, child) => sum + child.width + 2, 0);
-      open.pop();
-    } else if (token !== ",") {
-      const tail = token === "{" ? "}" : token === "[" ? "]" : "";
-      const item = { head: name + token, children: [], tail, width: name.length + token.length };
-      parent.children.push(item);
-      if (tail) open.push(item);
-      name = "";
-    }
+/** The end of the object or array that starts at `start`, if it may stay on one line of `room`. */
+function endOfLine(tokens: string[], start: number, room: number): number | undefined {
+  if (closes(tokens[start + 1])) return start + 1;
+  let depth = 0;
+  let length = 0;
+  for (let at = start; at < tokens.length; at++) {
+    const token = tokens[at] as string;
+    length += token === "," || token === ":" ? 2 : token.length;
+    // Each field of a schema has a line of its own: an object in a list, or under "properties".
+    const isField = token === "{" && (tokens[at - 1] !== ":" || tokens[at - 5] === '"properties"');
+    if (length > room || (isField && at > start)) return undefined;
+    depth += Number(opens(token)) - Number(closes(token));
+    if (depth === 0) return at;
   }
-  return open.length === 1 && root.children.length === 1 ? root.children[0] : undefined;
-}
-
-function oneLine(item: Item): string {
-  return item.head + item.children.map(oneLine).join(", ") + item.tail;
-}
-
-// A list of objects always breaks, so that each field of a schema has a line and a diff of its own.
-function holdsObjects(item: Item): boolean {
-  const isList = item.tail === "]" || item.head.startsWith('"properties"');
-  return item.children.some((child) => (isList && child.tail === "}") || holdsObjects(child));
-}
-
-function write(item: Item, indent: string, end: string, width: number, lines: string[]) {
-  const room = item.tail === "]" ? WIDTH : width;
-  const fits = indent !== "" && indent.length + item.width <= room && !holdsObjects(item);
-  if (fits || item.children.length === 0) {
-    lines.push(indent + oneLine(item) + end);
-    return;
-  }
-  lines.push(indent + item.head);
-  item.children.forEach((child, index) => {
-    write(child, `${indent}  `, index + 1 < item.children.length ? "," : "", width, lines);
-  });
-  lines.push(indent + item.tail + end);
+  return undefined;
 }
 
 /** `text` must be valid JSON. An object stays on one line if that fits within `width`. */
 export function indentJson(text: string, width = WIDTH): string {
-  const root = outline(text);
-  if (!root) return text;
-  const lines: string[] = [];
-  write(root, "", "", width, lines);
+  const tokens = text.match(TOKEN) ?? [];
+  const lines = [];
+  let indent = "";
+  let line = "";
+  let flatUntil = -1;
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at] as string;
+    if (at > flatUntil && opens(token)) {
+      const room = at === 0 ? 0 : (token === "[" ? WIDTH : width) - line.length;
+      flatUntil = endOfLine(tokens, at, room) ?? -1;
+    }
+    if (token === ":" || at <= flatUntil) {
+      line += token === "," || token === ":" ? `${token} ` : token;
+    } else if (token === "," || opens(token)) {
+      lines.push(line + token);
+      if (token !== ",") indent += "  ";
+      line = indent;
+    } else if (closes(token)) {
+      lines.push(line);
+      indent = indent.slice(2);
+      line = indent + token;
+    } else {
+      line += token;
+    }
+  }
+  lines.push(line);
   return lines.join("\n");
 }
 
@@ -81,7 +65,7 @@ export function parseKeeping(text: string, names: string[]): unknown {
   let depth = 0;
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
     if (start >= 0) {
-      depth += Number(token === "{" || token === "[") - Number(token === "}" || token === "]");
+      depth += Number(opens(token)) - Number(closes(token));
       if (depth > 0) continue;
       const end = index + token.length;
       pieces.push(text.slice(copied, start), JSON.stringify(text.slice(start, end).trim()));
