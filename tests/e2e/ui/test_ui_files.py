@@ -41,9 +41,9 @@ def test_every_view_gets_the_page_under_a_strict_policy(registry, path):
 
 def test_assets_are_cached_for_good(registry):
     assets = re.findall(r'"(/ui/assets/[^"]+)"', registry.request("GET", "/ui/").text)
-    replies = [registry.request("GET", asset) for asset in assets]
+    replies = [registry.request("HEAD", asset) for asset in assets]
     kinds = {reply.headers.get_content_type() for reply in replies}
-    assert kinds == {"text/css", "text/javascript", "image/svg+xml"}
+    assert kinds == {"text/css", "text/javascript", "image/svg+xml", "font/woff2"}
     assert all("immutable" in reply.headers["Cache-Control"] for reply in replies)
 
 
