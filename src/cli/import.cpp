@@ -175,11 +175,12 @@ Exit import_registry(Arguments arguments) {
     TENET_ASSIGN(const ExportFile file, ExportFile::open(request.path));
     TENET_ASSIGN(const ExportSummary summary,
                  file.read("Verifying", [](std::string_view) { return Status(); }));
+    const registry::ImportOptions chosen = transfer.chosen_for_backup(summary.header.time_ms);
     std::optional<ImportOutcome> outcome;
     if (!request.only_verifies) {
-      TENET_ASSIGN(outcome, Restore(request, file, summary).run(target, transfer.chosen()));
+      TENET_ASSIGN(outcome, Restore(request, file, summary).run(target, chosen));
     }
-    return print_summary(summary, outcome, transfer.chosen().id_gap, style);
+    return print_summary(summary, outcome, chosen.id_gap, style);
   }));
 }
 

@@ -1,13 +1,10 @@
 """What the tests of TLS and sign-in share."""
 
 import re
-import time
 import uuid
 from http.cookies import SimpleCookie
 
 from e2e.api import Api, accepted
-
-from tools.registry import PATIENCE_SECONDS
 
 SESSION = "/tenet/v1/session"
 NOBODY = {"signIn": True, "administrator": False}
@@ -61,10 +58,3 @@ def remove(server, user):
 def metric(server, name):
     with as_admin(server) as admin:
         return float(re.search(rf"^{name} (\S+)$", admin.request("GET", "/metrics").text, re.M)[1])
-
-
-def eventually(condition):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not condition():
-        assert time.monotonic() < deadline, "it never came true"
-        time.sleep(0.05)

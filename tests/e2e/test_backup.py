@@ -8,6 +8,7 @@ import resource
 import shutil
 import stat
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.client import HTTPConnection
@@ -99,6 +100,15 @@ def test_a_restore_leaves_a_gap_in_every_context(backup, fresh_server, fresh):
     assert f"10010; 10003 in .eu (a gap of {GAP})" in output
     ids = [fresh.register(name, '"null"')["id"] for name in ("new", ":.eu:new", ":.later:new")]
     assert ids == [9 + GAP + 1, 2 + GAP + 1, GAP + 1]
+
+
+@pytest.mark.parametrize(("flags", "gap"), [([], GAP + 6000), (["--id-gap", "7"], 7)])
+def test_an_older_backup_gets_a_wider_gap(fresh_server, fresh, tmp_path, flags, gap):
+    an_hour_ago = int(time.time() - 3600) * 1000
+    ids = {"kind": "ids", "context": "", "highest": 5}
+    path = write_export(tmp_path / "e", [ids], time=an_hour_ago)
+    assert result_of(fresh_server, "import", path, *flags)["idGap"] == gap
+    assert fresh.register("new", '"null"')["id"] == 5 + gap + 1
 
 
 def test_a_purged_id_keeps_its_meaning(backup, fresh_server, fresh):

@@ -4,12 +4,12 @@ import json
 import threading
 from contextlib import contextmanager, suppress
 
-from e2e.access import eventually
 from e2e.api import accepted, compact
 from e2e.console import Cluster, flags, printed, refused
 from e2e.schemas import field, record
 from e2e.transfers import front_of
 
+from tools.cluster import wait_for
 from tools.registry import PATIENCE_SECONDS
 
 GATE1 = record("Gate", field("id"))
@@ -79,11 +79,11 @@ def test_a_running_producer_learns_of_each_state(cluster, api, topic, tmp_path):
     log, settings = tmp_path / "log", {"value.schema": two_versions(topic)[0]} | EVERY_SECOND
     with running(cluster, log, "produce", "--topic", topic, *flags(settings)) as producer:
         send(producer, FIRST)
-        eventually(lambda: api.versions(f"{topic}-value") == [1])
+        wait_for(lambda: api.versions(f"{topic}-value") == [1])
         set_state(api, topic, "deprecated")
-        eventually(lambda: warnings(log.read_text()))  # With no record sent meanwhile.
+        wait_for(lambda: warnings(log.read_text()))  # With no record sent meanwhile.
         set_state(api, topic, "disabled")
-        eventually(lambda: send(producer, FIRST) or producer.poll() is not None)
+        wait_for(lambda: send(producer, FIRST) or producer.poll() is not None)
         assert producer.returncode == 1
     assert len(warnings(log.read_text())) == 1
     assert "disabled" in log.read_text()
@@ -97,7 +97,7 @@ def test_a_running_consumer_skips_while_disabled_and_recovers(cluster, api, topi
     with running(cluster, log, "consume", *arguments, "--skip-message-on-error") as consumer:
         assert json.loads(consumer.stdout.readline()) == FIRST
         set_state(api, topic, "disabled")
-        eventually(lambda: cluster.write(topic, framed) or "disabled" in log.read_text())
+        wait_for(lambda: cluster.write(topic, framed) or "disabled" in log.read_text())
         set_state(api, topic, "active")
         cluster.write(topic, framed[:-1] + b"z")
         assert '{"id":"z"}\n' in iter(consumer.stdout.readline, "")

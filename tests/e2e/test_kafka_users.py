@@ -19,13 +19,13 @@ from confluent_kafka import admin as kafka_admin
 from confluent_kafka.schema_registry import SchemaRegistryClient
 from confluent_kafka.schema_registry.avro import AvroDeserializer, AvroSerializer
 from confluent_kafka.serialization import MessageField, SerializationContext
-from e2e.access import eventually
 from e2e.accounts import ACLS, EVERYTHING, SEVEN_RULES, USERS, Admin, rule, summary
 from e2e.api import Api, Error, accepted, compact, reference
 from e2e.console import Cluster, prefix, printed, refused, run
 from e2e.schemas import ADDRESS, USER, field, record
 from e2e.transfers import items_of, write_export
 
+from tools.cluster import wait_for
 from tools.kafka import free_ports
 from tools.registry import PATIENCE_SECONDS, Server
 from tools.secured_kafka import SUPERUSER, SecuredBroker
@@ -94,7 +94,7 @@ class Kafka(Cluster):
         info = kafka_admin.ScramCredentialInfo(kafka_admin.ScramMechanism.SCRAM_SHA_512, 4096)
         change = kafka_admin.UserScramCredentialUpsertion(name, info, password.encode())
         self._admin.alter_user_scram_credentials([change])[name].result()
-        eventually(lambda: self.has_password(name))
+        wait_for(lambda: self.has_password(name))
 
     def settings_of(self, user):
         quiet = {"log_level": 0}
@@ -192,16 +192,16 @@ def test_one_credential_for_both_until_it_is_rotated_or_removed(kafka, admin, su
     assert summary(user) > SEVEN_RULES
     assert {each[:2] for each in denials} == {("deny", "All")}
     assert sorted(each[2] for each in denials) == ["group", "topic", "topic", "transactionalId"]
-    eventually(lambda: kafka.acls(subject) == summary(user) and kafka.signs_in(user))
+    wait_for(lambda: kafka.acls(subject) == summary(user) and kafka.signs_in(user))
     accepted(admin.api_of(user).get("/subjects"))
 
     rotated = change(kafka, admin, "user", "rotate", subject)
-    eventually(lambda: kafka.signs_in(rotated))
+    wait_for(lambda: kafka.signs_in(rotated))
     accepted(admin.api_of(rotated).get("/subjects"))
     assert (kafka.signs_in(user), admin.api_of(user).get("/subjects")) == (False, Error(40101))
 
     change(kafka, admin, "user", "remove", subject, "--yes")
-    eventually(lambda: not kafka.signs_in(rotated))
+    wait_for(lambda: not kafka.signs_in(rotated))
     assert admin.api_of(rotated).get("/subjects") == Error(40101)
     assert (kafka.acls(subject), kafka.has_password(subject)) == (set(), False)
     assert user["password"] not in admin.server.log
@@ -320,7 +320,7 @@ def test_permissions_decide_who_registers_and_what_kafka_allows(kafka, admin, me
         change(
             kafka, admin, "acl", "add", "--user", writer["name"], "--operation", operation, *flags
         )
-        eventually(
+        wait_for(
             lambda: (
                 kafka.acls(writer["name"]) == summary(admin.api.get(f"{USERS}/{writer['name']}"))
             )
@@ -421,7 +421,7 @@ def test_kafkas_own_users_are_left_alone_unless_adopted(kafka, attached, subject
 
     name = f"{subject}-acl"
     kafka.allow(name, "topic", "theirs", "read")
-    eventually(lambda: kafka.acls(name))
+    wait_for(lambda: kafka.acls(name))
     before = kafka.acls(name)
     refused(attached.run("user", "create", name), "already has ACLs", "--adopt")
     refused(attached.run("user", "create", "attached", "--adopt"), "signs in to Kafka as")
@@ -436,7 +436,7 @@ def test_kafkas_own_users_are_left_alone_unless_adopted(kafka, attached, subject
 
     kafka.set_password(name, "replaced")
     adopted = change(kafka, attached, "user", "create", name, "--adopt")
-    eventually(lambda: kafka.signs_in(adopted))
+    wait_for(lambda: kafka.signs_in(adopted))
     assert kafka.acls(name) == before | summary(adopted)
     attached.json("acl", "remove", "--user", "*", "--operation", "Read", "--topic", subject)
 
@@ -446,7 +446,7 @@ def test_a_restored_user_is_changed_only_on_their_own_kafka(
     kafka, attached, subject, tmp_path, is_same_cluster
 ):
     user = kafka.finish(attached.create(subject, producer=True, topics=["t"]))
-    eventually(lambda: kafka.signs_in(user) and kafka.acls(subject) == summary(user))
+    wait_for(lambda: kafka.signs_in(user) and kafka.acls(subject) == summary(user))
     items = items_of(attached.api.request("GET", "/tenet/v1/export").text)
     origin, account = [it for it in items if it.get("name") == subject]
     rules = [it for it in items if it["kind"] == "rule" and f'"User:{subject}"' in it["name"]]
@@ -463,7 +463,7 @@ def test_a_restored_user_is_changed_only_on_their_own_kafka(
     if is_same_cluster:
         assert all(it["state"] != "none" for it in outcomes)
         kafka.finish(replies[-1])
-        eventually(lambda: not kafka.acls(subject))
+        wait_for(lambda: not kafka.acls(subject))
     else:
         assert all(it["state"] == "none" and "another Kafka" in it["note"] for it in outcomes)
         assert (kafka.signs_in(user), kafka.acls(subject)) == (True, summary(user))
@@ -484,7 +484,7 @@ def test_printed_commands_keep_awkward_names_as_they_are(kafka, attached, subjec
     lines = printed(attached.run("acl", "add", *flags, "--registry-only"))
     assert kafka.acls(subject) == before
     printed(kafka.shell(lines[-1]))
-    eventually(lambda: kafka.acls(subject) == before | {("allow", "Read", "group", "prefix", name)})
+    wait_for(lambda: kafka.acls(subject) == before | {("allow", "Read", "group", "prefix", name)})
     assert "0:0:0:0:0:0:0:1" in lines[-1]
     change(kafka, attached, "acl", "remove", *flags)
     assert kafka.acls(subject) == before
@@ -511,12 +511,12 @@ def test_loser_of_simultaneous_creations_undoes_nothing_of_the_winners(kafka, at
     with ThreadPoolExecutor(4) as pool:
         replies = list(pool.map(lambda _: attached.api.post(USERS, body), range(4)))
     [winner] = [kafka.finish(reply) for reply in replies if reply != Error(40990)]
-    eventually(lambda: kafka.signs_in(winner) and kafka.acls(subject) == summary(winner))
+    wait_for(lambda: kafka.signs_in(winner) and kafka.acls(subject) == summary(winner))
 
 
 def test_failed_commit_is_undone_on_kafka(kafka, subject, tmp_path):
     kafka.allow(subject, "topic", "t", "write")
-    eventually(lambda: kafka.acls(subject))
+    wait_for(lambda: kafka.acls(subject))
     before = kafka.acls(subject)
     body = {"name": subject, "producer": True, "topics": ["t"], "adopt": True}
     with registry(kafka, tmp_path) as admin:
@@ -563,9 +563,9 @@ def test_broker_without_an_authorizer_gets_no_password(broker, subject, tmp_path
 def test_follower_passes_changes_on_and_honours_them(kafka, stored, subject, tmp_path):
     with registry(kafka, tmp_path, *STORED_THERE, "--never-primary", as_user=SUPERUSER) as follower:
         user = change(kafka, follower, "user", "create", subject, "--producer", "--topic", "t")
-        eventually(lambda: kafka.signs_in(user) and kafka.acls(subject) == summary(user))
+        wait_for(lambda: kafka.signs_in(user) and kafka.acls(subject) == summary(user))
         connections = [node.api_of(user) for node in (stored, follower)]
         for api in connections:
             accepted(api.get("/subjects"))
         change(kafka, stored, "user", "remove", subject, "--yes")
-        eventually(lambda: all(api.get("/subjects") == Error(40101) for api in connections))
+        wait_for(lambda: all(api.get("/subjects") == Error(40101) for api in connections))

@@ -6,7 +6,6 @@ import signal
 from contextlib import contextmanager
 
 import pytest
-from e2e.access import eventually
 from e2e.api import Api, Error, accepted, compact, reference
 from e2e.console import printed, refused
 from e2e.schemas import ADDRESS, USER, field, record, revision
@@ -24,6 +23,7 @@ from e2e.transfers import (
     write_export,
 )
 
+from tools.cluster import wait_for
 from tools.registry import PATIENCE_SECONDS, Server
 
 GAP = 10_000
@@ -220,7 +220,7 @@ def test_following_and_cutting_over(source, front, fresh_server, fresh):
         accepted(source.delete("/config/items"))
         accepted(source.delete("/mode/zone"))
         accepted(source.delete("/associations/resources/1"))
-        eventually(lambda: answers(fresh) == answers(source))
+        wait_for(lambda: answers(fresh) == answers(source))
 
         assert migrate(fresh_server, front)["differences"] == []
         assert process.wait(PATIENCE_SECONDS) == 0
@@ -252,7 +252,7 @@ def test_a_follower_outlasts_an_outage_but_not_a_wiped_source(source, front, fre
         assert "trying again" in process.stderr.readline()
         source.register("late", '"null"')
         front.behaviour = like_confluent()
-        eventually(lambda: fresh.versions("late") == [1])
+        wait_for(lambda: fresh.versions("late") == [1])
         before = fresh.dump()
         listings = ("/schemas", "/subjects")
         wiped = []
@@ -290,7 +290,7 @@ def test_a_version_that_a_listing_skips_is_not_deleted(source, front, fresh_serv
             )
         )
         source.register("late", '"null"')
-        eventually(lambda: fresh.versions("late") == [1])
+        wait_for(lambda: fresh.versions("late") == [1])
         assert fresh.versions("kept") == [1]
 
 
@@ -319,7 +319,7 @@ def test_a_follower_keeps_up_with_any_history(source, front, fresh_server, fresh
             else:
                 source.delete(f"/config/{subject}")
             if step % 20 == 19:
-                eventually(lambda: fresh.dump()[1] == source.dump()[1])
+                wait_for(lambda: fresh.dump()[1] == source.dump()[1])
         assert migrate(fresh_server, front)["differences"] == []
 
 

@@ -4,10 +4,12 @@ import random
 import re
 
 import pytest
-from e2e.access import eventually, new_user
+from e2e.access import new_user
 from e2e.api import Api, Error, accepted, escape, reference, request_body
 from e2e.management import add, path_of, set_state, trail
 from e2e.schemas import ADDRESS, USER, field, record, revision
+
+from tools.cluster import wait_for
 
 DENIED = Error(40301)
 HIDDEN = record("Classified", field("classified", "Addr", doc="classified"))
@@ -277,7 +279,7 @@ def test_an_explanation_is_not_passed_on_to_a_host_with_fewer_rights(proxied):
     user = new_user(proxied.server)
     proxied.allow(rule("*", "Read", "s"), rule("*", "Read", "classified", host="192.0.2.1"))
     inside, outside = (caller_at(proxied, user, f"192.0.2.{number}") for number in (1, 2))
-    eventually(lambda: "classified" in inside.lookup("s", revision(2)).message)
+    wait_for(lambda: "classified" in inside.lookup("s", revision(2)).message)
     assert "classified" not in outside.lookup("s", revision(2)).message
 
 

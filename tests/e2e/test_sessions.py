@@ -11,7 +11,6 @@ from e2e.access import (
     ask,
     begin,
     cookie_of,
-    eventually,
     is_live,
     new_user,
     remove,
@@ -20,6 +19,8 @@ from e2e.access import (
 )
 from e2e.api import Api, Error
 from e2e.contract import take_tour
+
+from tools.cluster import wait_for
 
 
 @pytest.fixture(scope="module")
@@ -105,7 +106,7 @@ def test_a_session_expires_and_cannot_renew_itself(server, start_secured):
     assert (renewal.status, renewal.headers["Set-Cookie"]) == (200, None)
     brief = start_secured("--session-timeout", "1")
     cookie = begin(brief)
-    eventually(lambda: not is_live(brief, cookie))
+    wait_for(lambda: not is_live(brief, cookie))
 
 
 def test_any_change_to_a_cookie_voids_it(server):

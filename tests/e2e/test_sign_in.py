@@ -11,11 +11,12 @@ from contextlib import ExitStack
 import pytest
 from confluent_kafka.schema_registry import Schema, SchemaRegistryClient, SchemaRegistryError
 from e2e import pki
-from e2e.access import SESSION, as_admin, ask, eventually, metric, new_user, remove, rotate
+from e2e.access import SESSION, as_admin, ask, metric, new_user, remove, rotate
 from e2e.api import Api, Error
 from e2e.commands import Tenet
 from e2e.raw_http import RawConnection
 
+from tools.cluster import wait_for
 from tools.registry import Server, StartError, basic, program
 
 REFUSED = Error(40101)
@@ -72,7 +73,7 @@ def test_a_lost_admin_password_can_be_reset(start_secured):
     lost = server.env.pop("TENET_ADMIN_PASSWORD")
     server.flags.append("--reset-admin")
     server.restart()
-    eventually(lambda: "Leave out --reset-admin" in server.log)
+    wait_for(lambda: "Leave out --reset-admin" in server.log)
     password = (server.data / "admin-password").read_text().strip()
     assert not signs_in(server, "admin", lost)
     with Api(server.url_for("admin", password)) as admin:
@@ -308,7 +309,7 @@ def test_other_certificates_count_only_by_a_client_ca_and_never_as_a_user(start_
     user = new_user(server, authType="tls")
     remove(server, user)
     client_ca.write_bytes(own.pem)
-    eventually(lambda: name_of(of_own_ca) == "CN=admin")
+    wait_for(lambda: name_of(of_own_ca) == "CN=admin")
     assert name_of(bundle(tmp_path, user)) is None
 
 

@@ -5,10 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
-from e2e.access import as_admin, ask, begin, eventually, is_live, new_user, remove, sign_out
+from e2e.access import as_admin, ask, begin, is_live, new_user, remove, sign_out
 from e2e.api import Api, Error
 from e2e.schemas_topic import CLUSTER_KEY
 
+from tools.cluster import wait_for
 from tools.registry import StartError
 
 PASSWORD = "the first password"
@@ -32,7 +33,7 @@ def test_nodes_that_start_together_make_one_admin_and_one_ca(keyed, subject):
     with ExitStack() as stack, ThreadPoolExecutor() as pool:
         built = [keyed.build("--auth", "--tls") for _ in range(3)]
         started = list(pool.map(stack.enter_context, built))
-        eventually(lambda: all(node.ca.exists() for node in started))
+        wait_for(lambda: all(node.ca.exists() for node in started))
         assert len({node.ca.read_text() for node in started}) == 1
         [file] = keyed.folder.glob("*/admin-password")
         for number, node in enumerate(started):
@@ -59,7 +60,7 @@ def test_a_removal_reaches_a_connection_to_another_node(pair):
     with Api(follower.url_for(user["name"], user["password"]), ca=primary.ca) as api:
         assert api.get("/subjects") == []
         remove(primary, user)
-        eventually(lambda: api.get("/subjects") == Error(40101))
+        wait_for(lambda: api.get("/subjects") == Error(40101))
 
 
 def test_a_reset_waits_until_its_node_is_the_primary(keyed, pair):
@@ -70,7 +71,7 @@ def test_a_reset_waits_until_its_node_is_the_primary(keyed, pair):
     assert "will be reset when this node is the primary" in follower.log
     assert ask(follower, url=follower.url_for("admin", PASSWORD)).status == 200
     primary.stop()
-    eventually(lambda: ask(follower, url=follower.admin_url).status == 200)
+    wait_for(lambda: ask(follower, url=follower.admin_url).status == 200)
     with as_admin(follower) as admin:
         assert [entry["new"] for entry in admin.get("/tenet/v1/audit")["entries"]] == [
             "created",
@@ -84,9 +85,9 @@ def test_an_open_node_stops_when_users_appear(keyed):
     second.send(signal.SIGSTOP)
     first.stop()
     keyed.add("--auth")
-    eventually(lambda: "The password of the user admin" in keyed.all[-1].log)
+    wait_for(lambda: "The password of the user admin" in keyed.all[-1].log)
     second.send(signal.SIGCONT)
-    eventually(lambda: not second.running)
+    wait_for(lambda: not second.running)
     assert second.stop() == 1
     with pytest.raises(StartError, match="start with --auth"):
         second.start()

@@ -15,11 +15,12 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import rsa
 from cryptography.hazmat.primitives.serialization import pkcs12
 from e2e import pki
-from e2e.access import eventually, metric
+from e2e.access import metric
 from e2e.api import Api, Error
 from e2e.commands import Tenet
 from e2e.raw_http import RawConnection
 
+from tools.cluster import wait_for
 from tools.registry import Server, StartError
 
 
@@ -192,13 +193,13 @@ def test_a_supplied_pair_is_reloaded_and_a_bad_one_keeps_the_old(supplied, tmp_p
             (foreign.chain, foreign.key_pem(), "does not verify the certificate: unable"),
         ]:
             install(chain, key)
-            eventually(lambda complaint=complaint: complaint in server.log)
+            wait_for(lambda complaint=complaint: complaint in server.log)
             assert presented(server) == first.der
         install(second.chain, second.key_pem())
-        eventually(lambda: presented(server) == second.der)
+        wait_for(lambda: presented(server) == second.der)
         assert open_since_start.get("/subjects") == []
         expiry = second.certificate.not_valid_after_utc.timestamp()
-        eventually(lambda: metric(server, "tenet_tls_certificate_expiry_seconds") == expiry)
+        wait_for(lambda: metric(server, "tenet_tls_certificate_expiry_seconds") == expiry)
 
 
 def test_an_operators_ca_issues_the_servers_certificate(supplied):

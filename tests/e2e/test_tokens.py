@@ -14,11 +14,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from confluent_kafka.schema_registry import SchemaRegistryClient
 from e2e import pki
-from e2e.access import SESSION, as_admin, ask, eventually
+from e2e.access import SESSION, as_admin, ask
 from e2e.api import Api, Error, accepted
 from joserfc import jws
 from joserfc.jwk import ECKey, RSAKey
 
+from tools.cluster import wait_for
 from tools.registry import Server, StartError
 
 ISSUER = "https://issuer.test/realm"
@@ -202,7 +203,7 @@ def test_a_token_and_its_session_end_at_its_expiry(server):
     reply = show(server, text, "POST")
     assert reply.json["expires"] == expiry * 1000
     cookie = SimpleCookie(reply.headers["Set-Cookie"]).output(attrs=[], header="").strip()
-    eventually(lambda: show(server, text).status == 401)
+    wait_for(lambda: show(server, text).status == 401)
     assert ask(server, "/subjects", Cookie=cookie).status == 401
 
 
@@ -222,7 +223,7 @@ def test_a_file_of_keys_is_followed_unless_it_is_broken(start_secured, tmp_path)
     old, new = token(), token(CURVES["ES256"], "ES256")
     assert (show(server, old).status, show(server, new).status) == (200, 401)
     install("{")
-    eventually(lambda: "stay as they were" in server.log)
+    wait_for(lambda: "stay as they were" in server.log)
     assert show(server, old).status == 200
     install(key_set(CURVES["ES256"]))
     assert (show(server, new).status, show(server, old).status) == (200, 401)
@@ -245,9 +246,9 @@ def test_a_provider_that_is_down_delays_only_tokens(start_secured, provider):
     assert show(server, text).status == 503
     assert ask(server, url=server.admin_url).status == 200
     provider.documents["/keys"] = key_set(RSA)
-    eventually(lambda: show(server, text).status == 200)
+    wait_for(lambda: show(server, text).status == 200)
     provider.documents["/keys"] = key_set(CURVES["ES256"])
-    eventually(lambda: show(server, text).status == 401)
+    wait_for(lambda: show(server, text).status == 401)
 
 
 def test_keys_from_an_unverified_provider_are_not_used(start_secured, provider):
