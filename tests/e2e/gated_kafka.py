@@ -10,7 +10,7 @@ from e2e.schemas_topic import QUICK_BROKER
 from tools.kafka import HOST, Broker, free_ports
 from tools.registry import PATIENCE_SECONDS
 
-PRODUCE, FETCH, END_TRANSACTION = 0, 1, 26  # Kafka's numbers for its requests.
+PRODUCE, FETCH, LIST_OFFSETS, END_TRANSACTION = 0, 1, 2, 26  # Kafka's numbers for its requests.
 EVERYTHING = range(1000)
 
 

@@ -87,9 +87,9 @@ class Topic:
         wait_for(lambda: config.items() <= self.config().items())
 
     def trim(self):
-        """Deletes every record, as retention would."""
+        """Deletes every record, as retention would. Returns the new first offset."""
         [reply] = self.admin.delete_records([TopicPartition(self.name, 0, -1)]).values()
-        reply.result()
+        return reply.result().low_watermark
 
     def write(self, *records):
         """Each is a key and a value, and perhaps a time."""

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 from e2e.access import metric, new_user, remove, rotate
 from e2e.api import Api, Error, accepted, request_body
-from e2e.gated_kafka import END_TRANSACTION, FETCH, PRODUCE, GatedBroker
+from e2e.gated_kafka import END_TRANSACTION, FETCH, LIST_OFFSETS, PRODUCE, GatedBroker
 from e2e.management import trail
 from e2e.schemas import revision
 from e2e.schemas_topic import QUICK_ELECTION, SECURED, everything, replay, schema_record
@@ -240,6 +240,38 @@ def test_a_follower_that_is_behind_cannot_write_for_a_removed_or_rotated_user(no
             change(primary, user)
             assert api.put("/config/s", {"compatibility": "NONE"}) == Error(40101)
             gate.release()
+
+
+def test_a_restarted_node_is_ready_while_brokers_answer_but_the_partition_does_not(nodes, gate):
+    node = nodes.add(bootstrap=gate.address)
+    with Api(node.url) as api:
+        known = api.register("s", revision(1))
+    node.stop()
+    gate.hold(LIST_OFFSETS)
+    node.start()
+    wait_for(lambda: own_row(node)["ready"])
+    assert not info(node)["kafka"]["reachable"]
+    with Api(node.url) as api:
+        assert api.get("/schemas/ids/1")["schema"] == known["schema"]
+        gate.release(deliver=False)
+        assert api.register("s", revision(2))["id"] == 2
+
+
+def test_a_node_that_rebuilds_its_checkpoint_never_says_not_found(nodes, gate, log):
+    primary, away = nodes.add(), nodes.add(bootstrap=gate.address)
+    away.stop()
+    with Api(primary.url) as api:
+        api.register("s", revision(1))
+    primary.stop()  # Or it would tell the node how far behind it is.
+    log.configure({"delete.retention.ms": "1"})
+    gate.hold(FETCH)
+    away.start()
+    wait_for(lambda: "replaying the topic" in away.log)
+    with Api(away.url) as api:
+        assert api.versions("s") == Error(50002)
+        gate.release()
+        wait_for(lambda: own_row(away)["ready"])
+        assert api.versions("s") == [1]
 
 
 def test_reads_go_on_while_kafka_is_down_and_writes_resume(nodes, gated):

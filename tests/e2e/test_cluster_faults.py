@@ -10,7 +10,7 @@ from e2e.api import Api, Error
 from e2e.gated_kafka import GatedBroker
 from e2e.history import CHAINS, Client, Ending, Event, link, violations
 from e2e.management import trail
-from e2e.schemas_topic import QUICK_ELECTION, Topic, everything, replay
+from e2e.schemas_topic import QUICK_ELECTION, Record, Topic, everything, replay, schema_record
 
 from tools.cluster import Nodes, wait_for, wipe
 
@@ -197,3 +197,7 @@ def test_the_checker_notices_each_kind_of_violation():
         ("not checked", [], replace(sound, versions=sound.versions | {("s", 3): (3, link(root))})),
     ]:
         assert any(words in found for found in violations(events + more, ending, [])), words
+    # No client need have heard of it.
+    for words, stored in [("ID 2", ("t", 1, 2)), ("version 2 of s", ("s", 2, 3))]:
+        records = [Record(0, *schema_record(*stored, sibling), is_tenets=True)]
+        assert violations(events, sound, records) == [f"{words} was issued twice"]

@@ -281,6 +281,53 @@ def test_a_lost_or_recreated_topic_stops_a_node_and_leaves_its_checkpoint(nodes,
     assert everything(node) == expected
 
 
+@pytest.mark.parametrize(
+    ("mode", "words"), [([], "another registry"), (["--never-primary"], "lost or changed ID 1")]
+)
+def test_a_recreated_topic_is_noticed_though_compaction_took_the_record_to_compare(
+    nodes, log, mode, words
+):
+    log.create().write(schema_record("s", 1, 1, revision(1)))
+    node = nodes.add(*mode)
+    node.stop()
+    log.delete()
+    log.create().write(*[(NOOP, None)] * 20, schema_record("s", 1, 2, revision(2)))
+    log.compact()
+    refused_untouched(node, words)
+
+
+def test_a_rebuilt_checkpoint_keeps_an_id_that_only_it_knows_was_purged(nodes, log):
+    gone = schema_record("gone", 1, 2, revision(2))
+    log.create().write(schema_record("kept", 1, 1, revision(1)), gone, (gone[0], None))
+    node = nodes.add("--never-primary")
+    node.stop()
+    log.compact()
+    for _ in range(2):
+        node.start()
+        node.stop()
+    assert node.log.count("a record that the topic no longer has") == 1
+    node.flags.remove("--never-primary")
+    node.start()
+    nodes.settle()
+    node.stop()
+    with Api(nodes.add().url) as api:
+        assert api.register("new", revision(3))["id"] == 3
+
+
+@pytest.mark.parametrize("writes_since", [0, 1])
+def test_a_new_node_refuses_a_topic_whose_first_records_were_deleted(nodes, log, writes_since):
+    fill(nodes.add())
+    nodes.stop()
+    log.configure({"cleanup.policy": "delete"})
+    start = log.trim()
+    log.configure({"cleanup.policy": "compact"})
+    log.write(*[schema_record("left", 1, 2, revision(1))] * writes_since)
+    with pytest.raises(StartError, match=f"have been deleted.* --accept-damage {start - 1}"):
+        nodes.build("--accept-damage", str(start - 2)).start()
+    with Api(nodes.add("--accept-damage", str(start - 1)).url) as api:
+        assert api.get("/subjects") == ["left"] * writes_since
+
+
 def test_running_nodes_stop_when_their_topic_is_deleted(nodes, log):
     both = nodes.start(2)
     fill(both[1])

@@ -105,7 +105,10 @@ void Progress::stop() {
   stopping_ = true;
   waiters_due_.notify_one();
   if (thread_.joinable()) thread_.join();
-  waiters_.clear();
+  // Other threads still edit. The waiters end outside the lock, since they own requests.
+  std::list<Waiter> dropped;
+  const std::lock_guard lock(mutex_);
+  dropped.swap(waiters_);
 }
 
 }  // namespace tenet::store

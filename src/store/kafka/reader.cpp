@@ -5,6 +5,7 @@
 #include "kafka/describe.h"
 #include "store/kafka/arrivals.h"
 #include "store/kafka/clients.h"
+#include "store/kafka/rebuild.h"
 #include "store/kafka/topics.h"
 #include "store/kafka/workings.h"
 
@@ -15,17 +16,6 @@ using namespace std::chrono_literals;
 using std::chrono::milliseconds;
 
 constexpr auto retry_pause = 250ms;
-
-// The checkpoint may be the only copy, so it is replaced only by one that knows all of its IDs.
-Status require_same_ids(const registry::State& saved, const registry::State& replayed) {
-  for (const auto& [live, unused] : saved.guids.matching([](const auto&) { return 0 <=> 0; })) {
-    const Ref<registry::Schema>* found = replayed.schemas.find(live.schema);
-    if (found != nullptr && (*found)->outline().guid == live.guid) continue;
-    return fail(Code::store_failed, "it has lost or changed ID {} of context {}", live.schema.id,
-                live.schema.context.context_label());
-  }
-  return {};
-}
 
 class Reader {
  public:
@@ -39,6 +29,10 @@ class Reader {
       has_warned = has_warned && !std::exchange(has_followed_, false);
       if (ended) continue;
       if (is_fatal(ended.error(), Clock::now() - start)) return Failure(explained(ended.error()));
+      // Brokers may answer though the partition does not, and no probe runs meanwhile to say so.
+      node_.progress.edit([&](Standing& now) {
+        if (!now.is_verified && (has_warned || now.probe_confirmed == 0)) now.is_cut_off = true;
+      });
       if (!std::exchange(has_warned, true)) {
         spdlog::warn("Cannot read the topic, and will try again: {}", ended.error().message);
       }
@@ -49,6 +43,10 @@ class Reader {
   }
 
  private:
+  // For the anchor, which is a session's first record. Without it nothing shows that this is the
+  // topic that the node read, and not one that was made anew and compacted: only a replay can.
+  enum class Search { pending, failed, over };
+
   [[nodiscard]] bool is_new() const { return settled_.bookmark.topic.empty(); }
 
   // With nothing to serve, a node gives up on what a node with a checkpoint waits out.
@@ -80,16 +78,32 @@ class Reader {
     TENET_TRY(consumer);
     kafka::Connection& connection = consumer->connection();
     TENET_ASSIGN(const int64_t end, inspect(connection));
+    // A replay may take long, and the node must know meanwhile that it is behind.
+    node_.progress.edit([&](Standing& now) { now.aim_at({.end = end}); });
 
-    const bool from_start = is_new() || (end > settled_.bookmark.position && is_outdated());
+    const bool from_start =
+        is_new() || anchor_ == Search::failed || (end > settled_.bookmark.position && is_outdated());
+    if (anchor_ == Search::pending) anchor_ = Search::over;
     Replay replay(from_start ? Replica() : settled_, node_.read_body);
     topic_.offset = replay.replica().bookmark.anchor.offset;
     if (topic_.offset < 0) {
       TENET_ASSIGN(topic_.offset, start_offset(connection, topic_.topic));
+      if (is_new()) TENET_TRY(require_whole(topic_.offset));
+    } else {
+      anchor_ = Search::pending;
     }
     TENET_TRY(consumer->assign(topic_));
     if (from_start) TENET_TRY(replay_all(*consumer, replay, end));
     return tail(*consumer, replay);
+  }
+
+  // Compaction leaves a topic's first offset as it is. Retention and DeleteRecords do not.
+  [[nodiscard]] Status require_whole(int64_t start) const {
+    if (start - 1 <= node_.options.accepted_damage) return {};
+    return fail(Code::store_failed,
+                "its records before offset {} have been deleted, so their IDs could be issued "
+                "again. To use what is left all the same, pass --accept-damage {}",
+                start, start - 1);
   }
 
   // Returns the topic's end.
@@ -97,7 +111,7 @@ class Reader {
     const Bookmark& bookmark = settled_.bookmark;
     cluster_ = cluster_id(connection);
     if (is_new()) TENET_TRY(create_topic_if_new(connection, node_.options));
-    if (!is_new() && !cluster_.empty() && cluster_ != bookmark.cluster) {
+    if (!bookmark.cluster.empty() && !cluster_.empty() && cluster_ != bookmark.cluster) {
       return fail(Code::store_failed, "this node read it in the Kafka cluster {}, not in {}",
                   bookmark.cluster, cluster_);
     }
@@ -142,14 +156,21 @@ class Reader {
 
   Status replay_all(kafka::Consumer& consumer, Replay& replay, int64_t end) {
     const Clock::time_point start = Clock::now();
-    if (!is_new()) spdlog::info("The checkpoint may have missed deletions; replaying the topic");
+    if (!is_new()) {
+      spdlog::info("The checkpoint {}; replaying the topic",
+                   anchor_ == Search::failed ? "ends at a record that the topic no longer has"
+                                             : "may have missed deletions");
+    }
     while (replay.replica().bookmark.position < end || replay.in_batch()) {
       if (node_.progress.is_stopping()) return {};
       TENET_TRY(take_arrivals(consumer, topic_, node_.options.cluster_key, replay));
     }
     TENET_ASSIGN(Step step, replay.settle());
-    TENET_TRY(require_same_ids(settled_.state, replay.replica().state));
+    Replica rebuilt = replay.replica();
+    TENET_TRY(inherit(settled_, rebuilt, step));
+    replay = Replay(std::move(rebuilt), node_.read_body);
     replay.name_source(cluster_, topic_.topic);
+    anchor_ = Search::over;
     has_replayed_ = true;
     node_.progress.edit([](Standing& now) { now.current_at_ms = wall_time_ms(); });
     publish(replay.replica(), true);
@@ -168,8 +189,10 @@ class Reader {
     const size_t troubles_before = troubles();
     node_.progress.edit([](Standing& now) { now.is_verified = true; });
     while (!node_.progress.is_stopping()) {
-      TENET_TRY(take_arrivals(consumer, topic_, node_.options.cluster_key, replay));
-      if (troubles() != troubles_before) return {};
+      TENET_TRY(anchor_ == Search::pending
+                    ? seek_anchor(consumer, replay)
+                    : take_arrivals(consumer, topic_, node_.options.cluster_key, replay));
+      if (anchor_ == Search::failed || troubles() != troubles_before) return {};
       has_followed_ = true;
       note_high_watermark(consumer.high_watermark(topic_));
       if (replay.in_batch()) continue;
@@ -186,6 +209,15 @@ class Reader {
       save(std::move(step));
     }
     return {};
+  }
+
+  Status seek_anchor(kafka::Consumer& consumer, Replay& replay) {
+    TENET_ASSIGN(const std::optional<kafka::Record> record, consumer.poll(100ms));
+    if (!record && !consumer.is_at_end()) return {};
+    const bool was_read = record && record->offset() < settled_.bookmark.position;
+    anchor_ = was_read ? Search::over : Search::failed;
+    Decoded unused;  // Such a record is only compared.
+    return was_read ? replay.take(arrival_of(*record), unused) : Status();
   }
 
   void note_high_watermark(int64_t offset) {
@@ -218,6 +250,7 @@ class Reader {
   Replica settled_;  // What was published last.
   std::string cluster_;
   milliseconds tombstones_kept_{};
+  Search anchor_ = Search::over;
   int doubts_ = 0;
   bool has_checked_ = false;
   bool has_replayed_ = false;

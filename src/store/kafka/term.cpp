@@ -180,7 +180,8 @@ Status Term::finish_transaction() {
   }
 }
 
-// A commit that reported a failure may have happened all the same, and the topic then shows it.
+// Only the topic shows whether a commit happened. One that reported a failure may have; and
+// librdkafka 2.0 can take the late result of a call that timed out for that of the next step.
 Outcome Term::read_back(const Status& committed) const {
   const int64_t last = deliveries_.last;
   if (!committed) {
@@ -192,10 +193,9 @@ Outcome Term::read_back(const Status& committed) const {
                        committed ? reading_wait : 3s);
   const std::string cause = node_.progress.look([&](const Standing& now) -> std::string {
     const Bookmark& read = now.read;
-    if (!committed && last != read.primary_offset && last != read.earlier_primary_offset) {
-      return committed.error().message;
+    if (last != read.primary_offset && last != read.earlier_primary_offset) {
+      return committed ? "this node did not get to read it back" : committed.error().message;
     }
-    if (read.position <= last) return "this node did not get to read it back";
     if (std::max(read.last_foreign, read.last_skipped) > barrier_ ||
         (node_.options.unfenced && read.last_change_of_mark > barrier_)) {
       return "another writer's records came in between";
