@@ -13,6 +13,8 @@ endif
 BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
 JOBS ?= $(shell nproc)
 PYTHON := .venv/bin/python
+# Many tests mostly wait, for a broker or an election, so there are more workers than cores.
+PYTEST := $(PYTHON) -m pytest --numprocesses 3 --dist loadfile
 # Test data written by others, which is not part of this repository.
 export TENET_CASES ?= $(abspath ../shared/cases)
 export TENET_BIN ?= $(abspath $(BUILD)/tenet)
@@ -41,18 +43,18 @@ build-all: $(LIBRARIES) $(BUILD)/build.ninja
 
 test: setup-test build-all .venv/installed ui/node_modules/installed
 	ctest --preset unit --test-dir $(BUILD)
-	$(PYTHON) -m pytest tests/e2e
+	$(PYTEST) tests/e2e
 
-# Only a newer librdkafka manages a broker's users by itself, so those tests run on both toolchains.
+# The tests that lean most on librdkafka and OpenSSL. Only a newer librdkafka manages broker users.
 test-conda: setup-test .venv/installed
 	$(MAKE) build DEPS=conda
 	TENET_BIN=$(abspath build-conda/tenet) TENET_DEPS=conda \
-	  $(PYTHON) -m pytest tests/e2e/test_kafka_users.py tests/e2e/test_topics.py
+	  $(PYTEST) $(addprefix tests/e2e/test_,kafka_users.py topics.py tokens.py cluster.py)
 
 conformance: setup-conformance build-all .venv/installed clients
 	@test -d $(TENET_CASES) || { echo "No test data in $(TENET_CASES): set TENET_CASES."; exit 1; }
 	ctest --preset conformance --test-dir $(BUILD)
-	$(PYTHON) -m pytest tests/conformance
+	$(PYTEST) tests/conformance
 
 lint: setup-lint build-all .venv/installed ui/node_modules/installed lint-clients
 	npm --prefix ui run --silent lint

@@ -4,6 +4,7 @@ import argparse
 import base64
 import fcntl
 import hashlib
+import itertools
 import os
 import shutil
 import signal
@@ -14,8 +15,8 @@ import sys
 import tempfile
 import time
 import uuid
-from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
@@ -73,10 +74,20 @@ def installation() -> Path:
     return folder
 
 
+def _unused_ports() -> Iterator[int]:
+    """Below those that the kernel hands out, and in a block that neighbouring processes lack."""
+    first = 10_000 + os.getpid() % 100 * 200
+    for port in itertools.cycle(range(first, first + 200)):
+        with suppress(OSError):
+            socket.create_server((HOST, port)).close()
+            yield port
+
+
+_PORTS = _unused_ports()
+
+
 def free_ports(count: int) -> list[int]:
-    with ExitStack() as stack:
-        sockets = [stack.enter_context(socket.create_server((HOST, 0))) for _ in range(count)]
-        return [held.getsockname()[1] for held in sockets]
+    return list(itertools.islice(_PORTS, count))
 
 
 def _answers(port: int) -> bool:
