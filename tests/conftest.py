@@ -38,7 +38,7 @@ def no_saved_login(tmp_path_factory):
         yield
 
 
-@pytest.fixture(scope="session", params=os.environ.get("TENET_STORES", "sqlite").split(","))
+@pytest.fixture(scope="session", params=os.environ.get("TENET_STORES", ",".join(STORES)).split(","))
 def store(request):
     """TENET_STORES=sqlite runs the tests on that store alone."""
     return request.param
