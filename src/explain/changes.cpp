@@ -4,8 +4,8 @@
 #include <set>
 #include <unordered_map>
 
-#include "explain/structure.h"
 #include "explain/phrases.h"
+#include "explain/structure.h"
 
 namespace tenet::explain {
 namespace {
@@ -132,8 +132,8 @@ class Comparison {
         const auto found = field.properties.find(name);
         return found == field.properties.end() ? nullptr : &found->second;
       };
-      compare_value(name.ends_with(" doc") ? Kind::doc : Kind::property, path,
-                    backquoted(name), value_in(was), value_in(is));
+      compare_value(name.ends_with(" doc") ? Kind::doc : Kind::property, path, backquoted(name),
+                    value_in(was), value_in(is));
     };
     for (const auto& [name, value] : is.properties) compare_one(name);
     for (const auto& [name, value] : was.properties) {

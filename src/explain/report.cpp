@@ -68,12 +68,14 @@ constexpr auto members_of(api::Of<Report>) {
 }
 
 constexpr auto members_of(api::Of<Nearest::Holder>) {
-  return std::tuple{Member{"subject", &Nearest::Holder::subject}, Member{"version", &Nearest::Holder::version}};
+  return std::tuple{Member{"subject", &Nearest::Holder::subject},
+                    Member{"version", &Nearest::Holder::version}};
 }
 
 constexpr auto members_of(api::Of<Nearest>) {
   return std::tuple{Member{"subject", &Nearest::subject}, Member{"version", &Nearest::version},
-                    Member{"id", &Nearest::id}, Member{"differences", &Nearest::differences}, Member{"heldBy", &Nearest::held_by}};
+                    Member{"id", &Nearest::id}, Member{"differences", &Nearest::differences},
+                    Member{"heldBy", &Nearest::held_by}};
 }
 
 namespace {
@@ -159,7 +161,8 @@ std::string summary(const Nearest& nearest) {
   }
   line += and_more(nearest.differences.size() - shown, "difference");
   if (nearest.held_by) {
-    line += fmt::format(" This very schema is version {} of `{}`.", nearest.held_by->version, excerpt(nearest.held_by->subject));
+    line += fmt::format(" This very schema is version {} of `{}`.", nearest.held_by->version,
+                        excerpt(nearest.held_by->subject));
   }
   return on_one_line(std::move(line));
 }

@@ -111,7 +111,8 @@ Result<Verdict> verdict_on(Transaction& txn, const Linked& schema, const State::
   if (level != Level::none) TENET_TRY(for_each_comparand(txn, schema, versions, config, passes));
   if (verdict.reasons.empty()) return verdict;
   verdict.reasons.push_back(fmt::format("{{validateFields: '{}', compatibility: '{}'}}",
-                                        config.validate_fields.value_or(false), api::name_of(level)));
+                                        config.validate_fields.value_or(false),
+                                        api::name_of(level)));
   return verdict;
 }
 
@@ -134,7 +135,8 @@ Result<Reasons> reserved_reasons(Facts& facts, const Linked& schema,
 }
 
 std::string withheld_reason(int32_t version) {
-  return fmt::format("Incompatible with version {}, which refers to a subject that you may not read", version);
+  return fmt::format(
+      "Incompatible with version {}, which refers to a subject that you may not read", version);
 }
 
 Status for_each_comparand(Transaction& txn, const Linked& schema, const State::Versions& versions,
@@ -178,8 +180,9 @@ Status require_compatible(Transaction& txn, const SubjectName& subject, const Li
   if (!txn.may(Right::read, subject)) {
     return incompatible(subject, {"The reasons need Read on the subject"});
   }
-  return incompatible(subject, verdict.reasons,
-                      verdict.refuser ? remark_on_refusal(txn, schema, *verdict.refuser, config) : "");
+  return incompatible(
+      subject, verdict.reasons,
+      verdict.refuser ? remark_on_refusal(txn, schema, *verdict.refuser, config) : "");
 }
 
 Result<PreparedTest> prepare(Transaction& txn, const CompatibilityTest& test) {

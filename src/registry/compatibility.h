@@ -14,7 +14,8 @@ Result<Reasons> reasons_against(Transaction& txn, const Linked& schema,
                                 const State::Versions& versions, const api::Config& config);
 
 // The refusal of a registration.
-Failure incompatible(const SubjectName& subject, const Reasons& reasons, std::string_view remark = {});
+Failure incompatible(const SubjectName& subject, const Reasons& reasons,
+                     std::string_view remark = {});
 // That refusal, explained, if `schema` may not follow the subject's versions.
 Status require_compatible(Transaction& txn, const SubjectName& subject, const Linked& schema,
                           const api::Config& config);
@@ -52,8 +53,8 @@ Status for_each_comparand(Transaction& txn, const Linked& schema, const State::V
                           const api::Config& config,
                           const std::function<Result<bool>(const Comparand&)>& visit);
 
-Result<Reasons> reserved_reasons(Facts& facts, const Linked& schema, const State::Versions& versions,
-                                 const api::Config& config);
+Result<Reasons> reserved_reasons(Facts& facts, const Linked& schema,
+                                 const State::Versions& versions, const api::Config& config);
 std::string withheld_reason(int32_t version);
 
 }  // namespace tenet::registry

@@ -158,7 +158,8 @@ Result<Match> look_up(Transaction& txn, const Lookup& lookup) {
     if (*found) return std::move(**found);
   }
   Failure miss = nothing_matches(state, lookup.subject, lookup.deleted);
-  if (miss.value().code == Code::schema_not_found) miss.value().message += remark_on_miss(txn, lookup);
+  if (miss.value().code == Code::schema_not_found)
+    miss.value().message += remark_on_miss(txn, lookup);
   return miss;
 }
 

@@ -23,8 +23,9 @@ Result<std::optional<int32_t>> version_parameter(const Call& call, std::string_v
   if (*text == "latest") return latest_version;
   const std::optional<int32_t> number = parse_integer<int32_t>(*text);
   if (number > 0) return number;
-  return fail(Code::invalid_version, "The parameter '{}' must be a version number or 'latest', not '{}'",
-              name, excerpt(*text));
+  return fail(Code::invalid_version,
+              "The parameter '{}' must be a version number or 'latest', not '{}'", name,
+              excerpt(*text));
 }
 
 Status reply_invalid(Call& call, const api::Content& content, const Error& error) {

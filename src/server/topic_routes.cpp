@@ -34,7 +34,9 @@ bool may_read(const Transaction& txn, const Brokers& brokers, std::string_view t
 }
 
 Result<int64_t> page_size(const Call& call, int64_t usual, int64_t most) {
-  return call.number("limit", usual, most).map([&](int64_t size) { return size == 0 ? usual : size; });
+  return call.number("limit", usual, most).map([&](int64_t size) {
+    return size == 0 ? usual : size;
+  });
 }
 
 void write_subjects(json::Writer& out, const Transaction& txn, std::string_view topic) {
@@ -161,8 +163,7 @@ Result<kafka::Cursor> requested_start(const Call& call, const kafka::Topic& topi
   const bool forwards = has_offset || from == "oldest";
   kafka::Cursor cursor{forwards ? Order::oldest_first : Order::newest_first};
   for (int32_t each = 0; each < topic.partitions; ++each) {
-    if (!has_partition || each == partition)
-      cursor.offsets[each] = forwards ? offset : far_end;
+    if (!has_partition || each == partition) cursor.offsets[each] = forwards ? offset : far_end;
   }
   return cursor;
 }
@@ -187,7 +188,8 @@ Status list_messages(Call& call, Transaction& txn) {
 
 }  // namespace
 
-Routes topic_routes() { using enum Effect;
+Routes topic_routes() {
+  using enum Effect;
   using enum Permission;
   using enum Route::Start;
   static constexpr Route routes[] = {
@@ -196,6 +198,6 @@ Routes topic_routes() { using enum Effect;
       {"GET", "/tenet/v1/topics/{topic}/messages", list_messages, signed_in, reads, with_kafka},
   };
   return routes;
- }
+}
 
 }  // namespace tenet::server

@@ -81,8 +81,9 @@ class Adviser {
     const Node& reader = *last_.reader->node;
     // The record is small, and a search of fewer steps has validated it.
     Budget budget(Limits().check_steps / 25);
-    const jsonschema::Violation violation =
-        validate(reader, *cause_.record, budget).value_or(std::nullopt).value_or(jsonschema::Violation());
+    const jsonschema::Violation violation = validate(reader, *cause_.record, budget)
+                                                .value_or(std::nullopt)
+                                                .value_or(jsonschema::Violation());
     const bool overlaps = violation.keyword == "oneOf" &&
                           fits_several(reader, *cause_.record, violation.path, budget);
     if (overlaps && widens(refusal_)) {

@@ -167,8 +167,8 @@ class Strings {
     }
     if (patterns_.empty()) return false;
     search_.doubt();
-    return any_example(false) || std::ranges::any_of(std::array{"0", "A", "-", " ", "a\nb"}, offer) ||
-           any_example(true);
+    return any_example(false) ||
+           std::ranges::any_of(std::array{"0", "A", "-", " ", "a\nb"}, offer) || any_example(true);
   }
 
  private:

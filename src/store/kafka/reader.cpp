@@ -81,8 +81,8 @@ class Reader {
     // A replay may take long, and the node must know meanwhile that it is behind.
     node_.progress.edit([&](Standing& now) { now.aim_at({.end = end}); });
 
-    const bool from_start =
-        is_new() || anchor_ == Search::failed || (end > settled_.bookmark.position && is_outdated());
+    const bool from_start = is_new() || anchor_ == Search::failed ||
+                            (end > settled_.bookmark.position && is_outdated());
     if (anchor_ == Search::pending) anchor_ = Search::over;
     Replay replay(from_start ? Replica() : settled_, node_.read_body);
     topic_.offset = replay.replica().bookmark.anchor.offset;

@@ -83,7 +83,8 @@ TEST(JsonSchemaCheck, RefusesWhatConfluentOverlooks) {
   expect_narrowings({
       {"{'type':'object'}", "{'type':'object','properties':{'x':{}},'required':['x']}",
        "REQUIRED_NAME_ADDED #/required/x"},
-      {"{'type':'array'}", "{'type':'array','contains':{'const':1}}", "CONTAINS_NARROWED #/contains"},
+      {"{'type':'array'}", "{'type':'array','contains':{'const':1}}",
+       "CONTAINS_NARROWED #/contains"},
       {"{'contains':{'enum':[1,2]}}", "{'contains':{'const':1}}", "CONTAINS_NARROWED #/contains"},
       {"{'propertyNames':{'pattern':'^[a-z0-9]+$'}}", "{'propertyNames':{'pattern':'^[a-z]+$'}}",
        "PROPERTY_NAMES_NARROWED #/propertyNames"},
