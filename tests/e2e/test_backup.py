@@ -377,7 +377,7 @@ def test_a_killed_import_holds_off_writes_and_resumes(start_server, tmp_path, ve
         for refused_write in (
             api.try_register("new", '"int"'),
             api.put("/config", {"compatibility": "NONE"}),
-            api.delete("/subjects/s0"),
+            api.delete(f"/subjects/{api.get('/subjects')[0]}"),
         ):
             assert refused_write == Error(42205)
             assert "import is unfinished" in refused_write.message

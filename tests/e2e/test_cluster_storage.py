@@ -291,7 +291,7 @@ def test_a_recreated_topic_is_noticed_though_compaction_took_the_record_to_compa
     node = nodes.add(*mode)
     node.stop()
     log.delete()
-    log.create().write(*[(NOOP, None)] * 20, schema_record("s", 1, 2, revision(2)))
+    log.create().write(*[schema_record("s", 1, 2, revision(2))] * 20)
     log.compact()
     refused_untouched(node, words)
 
