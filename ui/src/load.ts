@@ -1,5 +1,5 @@
 // Hooks that tie requests to a component's life.
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 const CHANGED = "tenet:changed";
 
@@ -73,10 +73,14 @@ export function usePages<Item, Cursor>(
   const first = useLoad((signal) => load(undefined, signal), inputs, options);
   const [grown, setGrown] = useState<Page<Item, Cursor> & { from: unknown }>();
   const all = grown && grown.from === first.data ? grown : first.data;
-  const more = useAction(async () => {
+  const extended = useRef(first.data);
+  const action = useAction(async () => {
+    extended.current = first.data;
     const page = await load(all?.next);
     setGrown({ from: first.data, items: [...(all?.items ?? []), ...page.items], next: page.next });
   });
+  // A failure belongs to the list that was being extended, and not to the next search.
+  const more = extended.current === first.data ? action : { ...action, error: undefined };
   const hasMore = all?.next !== undefined && !first.pending;
   return { ...first, data: all?.items, more: hasMore ? more : undefined };
 }

@@ -52,6 +52,17 @@ def test_signing_in_keeps_the_address_and_stores_no_secret(ui, server, registry)
     assert ui.page.context.cookies() == []
 
 
+def test_a_draft_is_not_shown_to_the_next_user(ui, server, registry):
+    other = accepted(registry.post("/tenet/v1/users", {"name": "other", "administrator": True}))
+    signed_in(ui, server, "add").write(GATE1)
+    expect(ui.find("button", "Add schema")).to_be_enabled()
+    ui.expect_refusal(401)
+    ui.page.context.clear_cookies()
+    ui.press("Add schema")
+    ui.sign_in("other", other["password"])
+    expect(ui.code).to_contain_text("Write or paste a schema")
+
+
 def test_a_lapsed_session_loses_no_draft(ui, server):
     signed_in(ui, server, "add").write(GATE1)
     expect(ui.find("button", "Add schema")).to_be_enabled()
@@ -123,6 +134,9 @@ def test_users_and_their_rules(ui, server, registry):
     assert subjects_for(server, "app", first) == ["gates-value", "meters-value"]
     ui.follow("Rules")
     ui.check_accessibility()
+    ui.search("absent")
+    expect(ui.find("heading", "No rule matches")).to_be_visible()
+    ui.search("gates")
     ui.press("Remove the rule: Read, The schema gates-value")
     ui.confirm("Remove")
     assert subjects_for(server, "app", first) == ["meters-value"]

@@ -72,6 +72,35 @@ def test_long_lists_come_a_page_at_a_time(ui, registry):
     expect(rows.get_by_role("link")).to_have_text([f"s{number:03}" for number in range(120)])
 
 
+def test_versions_beyond_the_first_hundred(ui, registry):
+    for number in range(1, 106):
+        registry.register("long", record("R", field("a", default=f"d{number}")))
+    for version in (3, 6):
+        ui.open_schema("long", f"?version={version}&tab=compare")
+        expect(ui.field("From")).to_have_value(str(version - 1))
+        expect(ui.field("To")).to_have_value(str(version))
+        expect(ui.page.locator(".cm-merge-a")).to_contain_text(f'"d{version - 1}"')
+    expect(ui.open_schema("long", "?from=2&tab=compare").field("From")).to_have_value("2")
+    ui.press("Show more")
+    expect(ui.text("105 versions")).to_be_visible()
+
+    for version in range(6, 106):
+        accepted(registry.delete(f"/subjects/long/versions/{version}"))
+    ui.open_schema("long").press("Manage schema")
+    expect(ui.page.get_by_role("menuitem")).to_have_text(["Deprecate", "Disable", "Remove"])
+
+
+def test_a_page_that_failed_is_forgotten_with_its_search(ui, registry):
+    for number in range(60):
+        registry.register(f"s{number:02}", GATE1)
+    ui.expect_refusal("net::ERR_FAILED")
+    ui.page.route(re.compile("after="), lambda route: route.abort(), times=1)
+    ui.open().find("button", "Show more").scroll_into_view_if_needed()
+    expect(ui.page.get_by_role("alert")).to_contain_text("cannot be reached")
+    ui.search("s")
+    expect(ui.page.get_by_role("alert")).to_have_count(0)
+
+
 def test_deprecating_disabling_removing_and_restoring(ui, registry):
     """W8."""
     first = registry.register("gates-value", GATE1)

@@ -157,6 +157,27 @@ def test_the_settings_offered_for_a_version_work(ui, kafka, registry, subject, t
     assert kafka.read(topic)[0].value() == prefix(registered["id"]) + b"\x04ok"
 
 
+def test_the_settings_for_a_version_in_a_context_use_that_context(
+    ui, kafka, registry, subject, tmp_path
+):
+    topic = kafka.create(subject)
+    namesake = registry.register(f"{topic}-value", PARCEL1)
+    assert registry.register(f":.eu:{topic}-value", NOTE1)["id"] == namesake["id"]
+    names = run_python(ui.open_schema(f":.eu:{topic}-value", "?tab=connect"))
+    assert json.loads(names["schema"].schema_str) == NOTE1
+    assert json.loads(names["registry"].get_schema(namesake["id"]).schema_str) == NOTE1
+    assert run_commands(ui, tmp_path, '{"text":"ok"}') == ['{"text":"ok"}']
+
+
+def test_the_commands_for_a_key_schema_write_keys_with_it(ui, kafka, registry, subject, tmp_path):
+    topic = kafka.create(subject)
+    registered = registry.register(f"{topic}-key", METER_KEY)
+    (tmp_path / "schema.avsc").write_text(compact(NOTE1))
+    line = '{"meter":7}\t{"text":"ok"}'
+    assert run_commands(ui.open_schema(f"{topic}-key", "?tab=connect"), tmp_path, line) == [line]
+    assert kafka.read(topic)[0].key() == prefix(registered["id"]) + b"\x0e"
+
+
 @pytest.mark.parametrize("secret", ["A password", "A certificate"])
 def test_the_settings_offered_with_credentials_work(
     serve, visit, broker, subject, tmp_path, monkeypatch, secret
@@ -166,12 +187,13 @@ def test_the_settings_offered_with_credentials_work(
     ui = visit(server).open("connect/credentials")
     ui.sign_in("admin", server.admin_password)
     ui.choose(secret)
-    ui.field("User name").fill("app")
+    ui.field("User name").fill("app@depot")
     ui.field("Names of topics").fill(topic)
     ui.page.get_by_label("May register schemas").check()
     ui.press("Generate credentials")
-    for name in ("app.pem", "app.key") if secret == "A certificate" else ():
-        (tmp_path / name).write_bytes(ui.download(ui.find("button", name))[1])
+    for name in ("app@depot.pem", "app@depot.key") if secret == "A certificate" else ():
+        saved_as, content = ui.download(ui.find("button", name))
+        (tmp_path / saved_as).write_bytes(content)
     (tmp_path / "ca.pem").write_bytes(server.ca.read_bytes())
     (tmp_path / "schema.avsc").write_text(compact(NOTE1))
 

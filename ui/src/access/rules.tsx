@@ -217,7 +217,9 @@ function AddRuleDialog(props: {
 }
 
 /** With `user`, the rules are that user's, and so are new ones. */
-export function RuleEditor({ rules, user }: { rules: Rule[]; user?: string }) {
+export function RuleEditor(props: { rules: Rule[]; user?: string; matches?(rule: Rule): boolean }) {
+  const { rules, user, matches } = props;
+  const found = matches ? rules.filter(matches) : rules;
   const [adding, setAdding] = useState(false);
   const [removing, setRemoving] = useState<Rule>();
   const [outcome, setOutcome] = useState<KafkaOutcome>();
@@ -226,7 +228,9 @@ export function RuleEditor({ rules, user }: { rules: Rule[]; user?: string }) {
       <BrokerNote outcome={outcome} />
       <Card
         flush
-        title={count(rules.length, "rule")}
+        title={
+          (found.length < rules.length ? `${found.length} of ` : "") + count(rules.length, "rule")
+        }
         lead="A deny wins over any allow."
         actions={
           <Button icon="plus" onClick={() => setAdding(true)}>
@@ -234,7 +238,11 @@ export function RuleEditor({ rules, user }: { rules: Rule[]; user?: string }) {
           </Button>
         }
       >
-        <RuleTable rules={rules} withPrincipal={!user} onRemove={setRemoving} />
+        {found.length === 0 && rules.length > 0 ? (
+          <Empty icon="search" title="No rule matches" />
+        ) : (
+          <RuleTable rules={found} withPrincipal={!user} onRemove={setRemoving} />
+        )}
       </Card>
       {adding && (
         <AddRuleDialog
@@ -275,7 +283,9 @@ function AllRules() {
           onChange={(q) => setParameters({ q })}
         />
       </div>
-      <Await on={loaded}>{({ rules = [] }) => <RuleEditor rules={rules.filter(matches)} />}</Await>
+      <Await on={loaded}>
+        {({ rules = [] }) => <RuleEditor rules={rules} matches={matches} />}
+      </Await>
     </>
   );
 }

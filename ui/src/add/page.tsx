@@ -12,6 +12,7 @@ import { useAction, useLoad } from "../load";
 import { href, navigate, parameter, schemaHref } from "../router";
 import { FORMAT_OPTIONS, readable, versionLabel } from "../schema/formats";
 import { latestOf } from "../schema/page";
+import { useSession } from "../session";
 import { type Draft, guessName, nameAfter, useDraft } from "./draft";
 import { Source } from "./source";
 import { Verdict } from "./verdict";
@@ -46,7 +47,9 @@ async function examine(name: string, content: Content, signal: AbortSignal) {
 /** With `known`, the draft is a version of that subject; otherwise it is named in the form. */
 function Composer({ known, start }: { known?: Subject; start: Draft }) {
   const fixedSubject = known?.subject;
-  const { draft, change, discard } = useDraft(fixedSubject ?? `?${start.subject ?? ""}`, start);
+  // After a session lapses, someone else may sign in.
+  const key = JSON.stringify([useSession().name, fixedSubject, start.subject]);
+  const { draft, change, discard } = useDraft(key, start);
   const [forcing, setForcing] = useState(false);
   const guess = useMemo(() => guessName(draft.text, draft.format), [draft.text, draft.format]);
   const name = fixedSubject ?? (draft.subject ?? guess).trim();

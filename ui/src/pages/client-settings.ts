@@ -1,5 +1,6 @@
 // Settings to paste into a client. Every name and address is quoted for the language it lands in.
 import type { Format, Info, Version } from "../api/types";
+import { FORMATS } from "../schema/formats";
 
 export interface Connection {
   url: string;
@@ -26,6 +27,18 @@ const userInfo = ({ user }: Connection) => user && `${user.name}:${user.password
 const topicOf = ({ version }: Connection) =>
   /^([\w.-]+)-(key|value)$/.exec(version?.subject ?? "")?.[1] ?? "TOPIC";
 const sideOf = ({ version }: Connection) => (version?.subject.endsWith("-key") ? "key" : "value");
+
+/** Each context numbers its own schemas, so a pinned ID needs the URL of its context. */
+export function inContext(connection: Connection): Connection {
+  const { url, version } = connection;
+  const [, context, subject] = /^:(\.[^:]+):(.+)$/s.exec(version?.subject ?? "") ?? [];
+  if (!version || !context || !subject) return connection;
+  return {
+    ...connection,
+    url: `${url}/contexts/${encodeURIComponent(context)}`,
+    version: { ...version, subject },
+  };
+}
 
 function brokerOf({ kafka, certificateOf }: Connection) {
   const attached = kafka?.securityProtocol.toUpperCase() ?? "PLAINTEXT";
@@ -168,7 +181,8 @@ function cpp(connection: Connection): string {
 
 function commandLine(connection: Connection): string {
   const { url, user, truststorePassword, certificateOf, version } = connection;
-  const address = user ? url.replace("://", `://${userInfo(connection)}@`) : url;
+  const login = user && [user.name, user.password].map(encodeURIComponent).join(":");
+  const address = login ? url.replace("://", `://${login}@`) : url;
   const flags = (flag: string, settings: Settings) =>
     present(settings).map(([name, value]) => `${flag} ${shell(`${name}=${value}`)}`);
   const command = (verb: string, ...more: string[]) => {
@@ -181,15 +195,25 @@ function commandLine(connection: Connection): string {
       ...more,
     ].join(" \\\n  ");
   };
-  const schema = version
-    ? `--format ${version.format.toLowerCase()} --property value.schema.id=${version.id}`
-    : "--property value.schema.file=schema.avsc";
+  const format = version?.format ?? "AVRO";
+  const keyed = sideOf(connection) === "key";
+  const schemas = flags("--property", {
+    "parse.key": keyed && "true",
+    [`${sideOf(connection)}.schema.id`]: version && `${version.id}`,
+    "value.schema.file": (keyed || !version) && `schema.${FORMATS[format].extension}`,
+  });
   return [
-    "# Write records, one line of JSON each",
-    command("produce", schema),
+    keyed
+      ? "# Write records, a line each: the key's JSON, a tab, and the value's JSON"
+      : "# Write records, one line of JSON each",
+    command("produce", `--format ${format.toLowerCase()}`, ...schemas),
     "",
     "# Read them",
-    command("consume", "--from-beginning"),
+    command(
+      "consume",
+      ...flags("--property", { "print.key": keyed && "true" }),
+      "--from-beginning",
+    ),
   ].join("\n");
 }
 

@@ -9,7 +9,7 @@ import { Await } from "../components/states";
 import { useLoad } from "../load";
 import { href, parameter, setParameters } from "../router";
 import { useSession } from "../session";
-import { CLIENTS } from "./client-settings";
+import { CLIENTS, inContext } from "./client-settings";
 
 export interface Endpoints {
   info: Info;
@@ -38,7 +38,7 @@ export function ClientSettings({
   const client = clients.find((name) => name === parameter("client")) ?? "java";
   const user = { name: credentials?.name ?? "USER", password: credentials?.password ?? "PASSWORD" };
   const certificateOf = credentials?.certificate && credentials.name;
-  const text = CLIENTS[client].write({
+  const connection = inContext({
     // The address that reached the registry; the server may not know its own behind a proxy.
     url: location.origin,
     kafka: info.kafka,
@@ -56,7 +56,7 @@ export function ClientSettings({
         onChange={(client) => setParameters({ client })}
         options={clients.map((value) => ({ value, title: CLIENTS[value].title }))}
       />
-      <Snippet text={text} what="settings" />
+      <Snippet text={CLIENTS[client].write(connection)} what="settings" />
     </>
   );
 }

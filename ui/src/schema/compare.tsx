@@ -1,5 +1,5 @@
-import { getChanges, getVersion } from "../api/calls";
-import type { FullVersion, Version } from "../api/types";
+import { getChanges, getSubject, getVersion } from "../api/calls";
+import type { FullVersion, Subject, Version } from "../api/types";
 import { Select } from "../components/form";
 import { Await, Empty, Refusal } from "../components/states";
 import { useLoad } from "../load";
@@ -26,7 +26,7 @@ function Difference({ subject, from, to }: { subject: string; from: number; to: 
   );
 }
 
-export function Compare({ versions, selected }: { versions: Version[]; selected: FullVersion }) {
+function Sides({ versions, selected }: { versions: Version[]; selected: FullVersion }) {
   const others = versions.filter(({ version }) => version !== selected.version);
   const usual = others.find(({ version }) => version < selected.version) ?? others.at(-1);
   if (!usual) {
@@ -44,6 +44,8 @@ export function Compare({ versions, selected }: { versions: Version[]; selected:
         versionLabel(version) + (version.deleted ? " (removed)" : ""),
       ] as const,
   );
+  // The address may name a version that has not been listed.
+  if (!versions.some(({ version }) => version === from)) options.push([String(from), `v${from}`]);
   return (
     <>
       <div class="sides">
@@ -63,4 +65,23 @@ export function Compare({ versions, selected }: { versions: Version[]; selected:
       <Difference subject={selected.subject} from={from} to={selected} />
     </>
   );
+}
+
+/** For a version at or beyond the end of those listed so far, this fetches the ones before it. */
+function WithEarlier({ versions, selected }: { versions: Version[]; selected: FullVersion }) {
+  const { subject, version: before } = selected;
+  const earlier = useLoad(() => getSubject(subject, { before, limit: 100 }), [subject, before]);
+  const later = versions.filter(({ version }) => version > before);
+  return (
+    <Await on={earlier}>
+      {(page) => <Sides versions={[...later, selected, ...page.versions]} selected={selected} />}
+    </Await>
+  );
+}
+
+export function Compare({ subject, selected }: { subject: Subject; selected: FullVersion }) {
+  const { versions, next } = subject;
+  const listed = !next || versions.some(({ version }) => version < selected.version);
+  const View = listed ? Sides : WithEarlier;
+  return <View versions={versions} selected={selected} />;
 }

@@ -22,7 +22,9 @@ const nameOf = ({ subject, version }: Target) =>
   version ? `version ${version.name ?? version.version}` : subject.subject;
 
 const isRemoved = ({ subject, version }: Target) =>
-  (version ? [version] : subject.versions).every(({ deleted }) => deleted);
+  version
+    ? Boolean(version.deleted)
+    : !subject.next && subject.versions.every(({ deleted }) => deleted);
 
 function EditDialog({ version, onClose }: { version: Version; onClose(): void }) {
   const [name, setName] = useState(version.name ?? "");

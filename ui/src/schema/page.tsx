@@ -127,7 +127,7 @@ function VersionCard({ subject, version }: { subject: Subject; version: FullVers
       />
       {tab === "definition" && <Definition version={version} />}
       {tab === "fields" && <Fields version={version} />}
-      {tab === "compare" && <Compare versions={subject.versions} selected={version} />}
+      {tab === "compare" && <Compare subject={subject} selected={version} />}
       {tab === "references" && <References version={version} />}
       {tab === "connect" && <VersionSettings version={version} />}
       {tab === "compatibility" && (
@@ -160,7 +160,7 @@ export function useSubject(name: string) {
   );
   const [first] = pages.data ?? [];
   const versions = pages.data?.flatMap((page) => page.versions) ?? [];
-  return { ...pages, data: first && { ...first, versions } };
+  return { ...pages, data: first && { ...first, versions, next: pages.data?.at(-1)?.next } };
 }
 
 export function SubjectBody({ loaded }: { loaded: ReturnType<typeof useSubject> }) {

@@ -30,7 +30,7 @@ export async function readText(file: File): Promise<string> {
 export function download(name: string, content: BlobPart) {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
-  link.download = name.replace(/[^\p{L}\p{N}._-]+/gu, "_").replace(/^[._]+/, "");
+  link.download = name.replace(/[^\p{L}\p{N}._@-]+/gu, "_").replace(/^[._]+/, "");
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
