@@ -78,6 +78,17 @@ constexpr auto members_of(api::Of<Nearest>) {
                     Member{"heldBy", &Nearest::held_by}};
 }
 
+}  // namespace tenet::explain
+
+// Clang cannot default-construct, inside an optional, a nested struct that has member initialisers.
+template <>
+tenet::Status tenet::api::read(const json::Value& value,
+                               std::optional<explain::Nearest::Holder>& out) {
+  return read(value, out.emplace(explain::Nearest::Holder()));
+}
+
+namespace tenet::explain {
+
 namespace {
 
 constexpr size_t longest_sentence = 400;
