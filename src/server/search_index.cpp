@@ -23,7 +23,8 @@ void SearchIndex::prepare_some(Node& node, store::Snapshot state, Subjects rest)
     facts.begin_run(registry::Effort::compute);
     for (int left = 500; left > 0 && !rest.empty(); --left, ++rest) {
       // A search meets the same failure, and has someone to report it to.
-      std::ignore = terms_of(*newest_version(*state, (*rest).value).schema, facts);
+      const registry::Subject& subject = (*rest).value;
+      std::ignore = terms_of(subject, *newest_version(*state, subject).schema, facts);
     }
     if (!rest.empty()) return prepare_some(node, std::move(state), rest);
     prune(*state);
@@ -31,20 +32,29 @@ void SearchIndex::prepare_some(Node& node, store::Snapshot state, Subjects rest)
   });
 }
 
-Result<const SearchTerms*> SearchIndex::terms_of(const registry::Schema& schema,
+Result<const SearchTerms*> SearchIndex::terms_of(const registry::Subject& subject,
+                                                 const registry::Schema& schema,
                                                  registry::Facts& facts) {
   static const SearchTerms none;
   const uint64_t meaning = schema.outline().meaning;
-  if (const auto known = by_meaning_.find(meaning); known != by_meaning_.end())
-    return &known->second;
-  const Result<Ref<registry::Body>> body = facts.peek_body(schema);
-  if (!body && body.error().code == Code::need_facts) return &none;
-  TENET_TRY(body);
-  return &(by_meaning_[meaning] = search_terms_of(**body));
+  if (subject.key >= last_seen_.size()) last_seen_.resize(size_t{subject.key} + 1);
+  const ByMeaning::value_type*& seen = last_seen_[subject.key];
+  if (seen != nullptr && seen->first == meaning) return &seen->second;
+
+  auto known = by_meaning_.find(meaning);
+  if (known == by_meaning_.end()) {
+    const Result<Ref<registry::Body>> body = facts.peek_body(schema);
+    if (!body && body.error().code == Code::need_facts) return &none;
+    TENET_TRY(body);
+    known = by_meaning_.emplace(meaning, search_terms_of(**body)).first;
+  }
+  seen = &*known;
+  return &seen->second;
 }
 
 void SearchIndex::prune(const registry::State& state) {
   if (by_meaning_.size() <= 2 * state.subjects.size()) return;
+  last_seen_.clear();
   auto old = std::exchange(by_meaning_, {});
   for (const auto& [name, subject] : state.subjects.all()) {
     by_meaning_.insert(old.extract(newest_version(state, subject).schema->outline().meaning));

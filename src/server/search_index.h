@@ -18,7 +18,8 @@ class SearchIndex {
   void prepare(Node& node);
 
   // These two only on that thread. The terms are empty if the schema has been purged meanwhile.
-  Result<const registry::SearchTerms*> terms_of(const registry::Schema& schema,
+  Result<const registry::SearchTerms*> terms_of(const registry::Subject& subject,
+                                                const registry::Schema& schema,
                                                 registry::Facts& facts);
   // Drops the terms of superseded schemas, once they are many.
   void prune(const registry::State& state);
@@ -27,7 +28,10 @@ class SearchIndex {
   using Subjects = Map<registry::SubjectName, registry::Subject>::Range;
   void prepare_some(Node& node, store::Snapshot state, Subjects rest);
 
-  std::unordered_map<uint64_t, registry::SearchTerms> by_meaning_;
+  using ByMeaning = std::unordered_map<uint64_t, registry::SearchTerms>;
+  ByMeaning by_meaning_;
+  // What each subject had last time, by its key. A scan then reads memory nearly in order.
+  std::vector<const ByMeaning::value_type*> last_seen_;
   std::atomic<bool> preparing_ = false;
 };
 

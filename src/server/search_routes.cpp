@@ -95,7 +95,7 @@ class Search {
       if (state_ && standing_of(state, newest).state != state_) continue;
       std::optional<Hit> hit = Hit{"name", name.text()};
       if (pass == by_content) {
-        TENET_ASSIGN(hit, hit_in_content(newest));
+        TENET_ASSIGN(hit, hit_in_content(subject, newest));
       }
       if (!hit) continue;
       has_more_ = room_-- == 0;
@@ -113,8 +113,9 @@ class Search {
   }
 
   // Every word must be somewhere, and not all in the name. The hit is the first that is not.
-  Result<std::optional<Hit>> hit_in_content(const Found& newest) {
-    TENET_ASSIGN(const auto* terms, call_.node().search->terms_of(*newest.schema, txn_.facts()));
+  Result<std::optional<Hit>> hit_in_content(const registry::Subject& subject, const Found& newest) {
+    TENET_ASSIGN(const auto* terms,
+                 call_.node().search->terms_of(subject, *newest.schema, txn_.facts()));
     const std::string_view name = newest.subject.text();
     std::optional<Hit> first;
     for (const SearchWord& word : words_) {
