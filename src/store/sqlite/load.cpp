@@ -70,6 +70,8 @@ Result<registry::State> load_state(Database& database) {
                    " ORDER BY subject, version",
                    add_version, builder));
   }
+  // Memory peaks in the next step, and the pages just scanned are not needed again.
+  TENET_TRY(database.execute("PRAGMA shrink_memory"));
   registry::State state = std::move(builder).finish();
   TENET_TRY(scan(database, "SELECT kind, name, json FROM entries", add_entry, state));
   return state;
