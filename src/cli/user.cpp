@@ -53,7 +53,7 @@ class Issuing {
     if (error) return fail(Code::io_failed, "Cannot make {}: {}", folder_, error.message());
     TENET_ASSIGN(UserReply user, ask(where_, request.at_most_once()));
     // What could not be saved is printed, since it cannot be asked for again.
-    const Status saved = folder_.empty() ? Status() : save(user);
+    Status saved = folder_.empty() ? Status() : save(user);
     TENET_TRY(print_user(user, style_));
     return saved;
   }
