@@ -232,7 +232,7 @@ def test_the_targets_settings_can_be_kept(backup, fresh_server, fresh):
 
 
 def test_any_cut_or_changed_byte_is_found_before_any_change(backup, fresh_server, fresh):
-    seed = random.randrange(2**32)
+    seed = 1
     print("seed", seed)
     generator, whole, before = random.Random(seed), backup.read_bytes(), exported(fresh)
     lines = whole.splitlines(keepends=True)

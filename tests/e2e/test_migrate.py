@@ -294,9 +294,13 @@ def test_a_version_that_a_listing_skips_is_not_deleted(source, front, fresh_serv
         assert fresh.versions("kept") == [1]
 
 
-def test_a_follower_keeps_up_with_any_history(source, front, fresh_server, fresh):
-    seed = random.randrange(2**32)
-    print("seed", seed)
+def untimed(api):
+    """A version that is purged and registered again between two readings keeps its first time."""
+    return [version | {"ts": 0} for version in api.dump()[1]]
+
+
+@pytest.mark.parametrize("seed", [1, 2293855431])
+def test_a_follower_keeps_up_with_any_history(source, front, fresh_server, fresh, seed):
     generator = random.Random(seed)
     source.configure(":.__GLOBAL:", compatibility="NONE")
     source.register("lasting", '"int"')  # A source that is left with nothing is not followed.
@@ -319,7 +323,7 @@ def test_a_follower_keeps_up_with_any_history(source, front, fresh_server, fresh
             else:
                 source.delete(f"/config/{subject}")
             if step % 20 == 19:
-                wait_for(lambda: fresh.dump()[1] == source.dump()[1])
+                wait_for(lambda: untimed(fresh) == untimed(source))
         assert migrate(fresh_server, front)["differences"] == []
 
 

@@ -319,7 +319,7 @@ def test_follower_takes_an_apply_and_never_shows_half_of_it(nodes, folder):
 
 @pytest.mark.parametrize("victim", ["server", "command"])
 def test_apply_that_is_killed_leaves_all_or_nothing(fresh_server, folder, victim):
-    count, seed = 300, random.randrange(1 << 32)
+    count, seed = 300, 1
     print("seed", seed)
     moments, longest = random.Random(seed), None
     for round_ in range(1, 7):

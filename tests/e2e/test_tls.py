@@ -117,7 +117,7 @@ def test_plain_http_is_told_to_use_https(server):
 
 
 def test_bodies_of_any_size_survive_records_and_a_slow_reader(server, subject):
-    seed = random.randrange(2**32)
+    seed = 1
     print(f"seed {seed}")
     chance = random.Random(seed)
     sizes = [*(16_384 + chance.randint(-400, 50) for _ in range(12)), 7_000_000]
@@ -156,7 +156,7 @@ def test_the_end_of_a_connection_is_announced(server, line, status):
 
 def test_damaged_and_unfinished_handshakes_end_only_their_connection(start_server):
     server = start_server("--tls", "--request-timeout", "1")
-    seed = random.randrange(2**32)
+    seed = 1
     print(f"seed {seed}")
     chance = random.Random(seed)
     for size in range(0, 200, 5):

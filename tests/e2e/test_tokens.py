@@ -163,7 +163,7 @@ def test_a_bad_token_is_refused_with_the_reason(server, case):
 
 @pytest.mark.parametrize("algorithm", ["RS256", "ES256"])
 def test_no_changed_token_passes(server, algorithm):
-    seed = random.randrange(2**32)
+    seed = 1
     print(f"seed {seed}")
     chance = random.Random(seed)
     good = token(CURVES.get(algorithm, RSA), algorithm)

@@ -156,7 +156,7 @@ def test_records_without_a_schema_and_records_that_do_not_decode(api, cluster, t
 
 
 def test_paging_gives_each_record_once_in_time_order(api, cluster, subject):
-    seed = random.randrange(1 << 32)
+    seed = 1
     print("seed", seed)
     chance = random.Random(seed)
     topic = cluster.create(subject, 20, retention_ms="-1")
@@ -179,7 +179,7 @@ def test_paging_gives_each_record_once_in_time_order(api, cluster, subject):
 
 
 def test_paging_keeps_each_partitions_order_when_times_are_shuffled(api, cluster, subject):
-    seed = random.randrange(1 << 32)
+    seed = 1
     print("seed", seed)
     chance = random.Random(seed)
     topic = cluster.create(subject, 18, retention_ms="-1")

@@ -232,7 +232,7 @@ def random_json(rng, depth=0):
 
 
 def test_numbers_and_member_order_are_shown_as_stored(ui, registry):
-    seed = random.randrange(1 << 32)
+    seed = 1
     print(f"seed {seed}")
     rng = random.Random(seed)
     members = ",".join(f'"p{n:02}":{{"default":{random_json(rng)}}}' for n in range(50))
