@@ -76,6 +76,7 @@ class Documents(BaseHTTPRequestHandler):
         self.server.asked.append(self.path)
         body = self.server.documents.get(self.path)
         self.send_response(200 if body else 404)
+        self.send_header("Content-Length", str(len((body or "").encode())))
         self.end_headers()
         self.wfile.write((body or "").encode())
 

@@ -82,6 +82,14 @@ class Transfer {
       set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
       set(CURLOPT_POSTFIELDS, request.body.data());
     }
+    // A kept connection may lead to a primary that has just died, and a write sent on it would be
+    // in doubt. Only Confluent's registrations, which can be repeated, are frequent enough to risk
+    // it.
+    const bool may_reuse = request.method == "POST" &&
+                           request.target.find("/tenet/") == std::string::npos &&
+                           request.target.find("/versions") != std::string::npos;
+    set(CURLOPT_FRESH_CONNECT, may_reuse ? 0L : 1L);
+    set(CURLOPT_FORBID_REUSE, may_reuse ? 0L : 1L);
     set(CURLOPT_PREREQFUNCTION, count_sending);
     set(CURLOPT_PREREQDATA, this);
     // Signing out is the one write that needs the cookie. An empty value leaves a header out.
