@@ -5,11 +5,13 @@ find_program(NPM_PROGRAM npm REQUIRED)
 
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(manifests ${here}/package.json ${here}/package-lock.json ${here}/.npmrc)
+# In full, since CMake takes a relative name for the source folder's file when that exists.
+set(installed ${CMAKE_CURRENT_BINARY_DIR}/node_modules/installed)
 add_custom_command(
-  OUTPUT node_modules/installed
+  OUTPUT ${installed}
   COMMAND ${CMAKE_COMMAND} -E copy ${manifests} .
   COMMAND ${NPM_PROGRAM} ci --omit=dev --prefer-offline --silent --loglevel error
-  COMMAND ${CMAKE_COMMAND} -E touch node_modules/installed
+  COMMAND ${CMAKE_COMMAND} -E touch ${installed}
   DEPENDS ${manifests}
   COMMENT "Installing the packages of the web UI"
   VERBATIM)
@@ -22,7 +24,7 @@ add_custom_command(
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${here}/src src
   COMMAND ${CMAKE_COMMAND} -E copy ${recipe} .
   COMMAND ${NODE_PROGRAM} build.mjs ui_files.cpp
-  DEPENDS node_modules/installed ${sources} ${recipe}
+  DEPENDS ${installed} ${sources} ${recipe}
   COMMENT "Bundling the web UI"
   VERBATIM)
 
