@@ -10,6 +10,7 @@ option(TENET_PROGRAM "Build the tenet program as well as the library" ${PROJECT_
 cmake_dependent_option(TENET_PROTOBUF "Build the library's Protobuf part" ON "NOT TENET_PROGRAM" ON)
 cmake_dependent_option(TENET_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL}
                        TENET_PROGRAM OFF)
+option(TENET_UNITY "Compile each folder as one unit: quicker from cold, slower after an edit" ON)
 option(TENET_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Toolchain.cmake)

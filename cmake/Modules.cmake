@@ -8,12 +8,22 @@ function(tenet_module name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(tenet_${name} STATIC ${sources})
+  tenet_compile_as_one(tenet_${name})
   target_include_directories(tenet_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>
                                                   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(tenet_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   if(TENET_TESTS)
     tenet_test_program(${name} unit ${arg_PRIVATE})
     tenet_test_program(${name} conformance ${arg_PRIVATE})
+  endif()
+endfunction()
+
+# Most of a file's compile time goes on headers and templates that its neighbours share.
+function(tenet_compile_as_one target)
+  if(TENET_UNITY)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    # GCC takes an included .cpp file for a header, in which a file-local type would be a fault.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   endif()
 endfunction()
 
@@ -24,6 +34,7 @@ function(tenet_test_program module kind)
   endif()
   set(target ${module}_${kind})
   add_executable(${target} ${sources})
+  tenet_compile_as_one(${target})
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   # Optimising assertion macros takes longer than running them.

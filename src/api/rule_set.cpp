@@ -6,14 +6,14 @@
 namespace tenet::api {
 namespace {
 
-constexpr size_t longest_name = 256;
+constexpr size_t longest_rule_name = 256;
 
 bool is_valid_name(std::string_view name) {
   const auto starts = [](unsigned char c) { return std::isalpha(c) != 0 || c == '_' || c >= 0x80; };
   const auto goes_on = [&](unsigned char c) {
     return starts(c) || std::isdigit(c) != 0 || c == '-';
   };
-  return !name.empty() && name.size() <= longest_name && starts(name[0]) &&
+  return !name.empty() && name.size() <= longest_rule_name && starts(name[0]) &&
          std::ranges::all_of(name, goes_on);
 }
 

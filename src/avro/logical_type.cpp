@@ -12,24 +12,24 @@
 namespace tenet::avro {
 namespace {
 
-constexpr std::array<std::string_view, 16> names = {"",
-                                                    "decimal",
-                                                    "big-decimal",
-                                                    "uuid",
-                                                    "duration",
-                                                    "date",
-                                                    "time-millis",
-                                                    "time-micros",
-                                                    "timestamp-millis",
-                                                    "timestamp-micros",
-                                                    "timestamp-nanos",
-                                                    "local-timestamp-millis",
-                                                    "local-timestamp-micros",
-                                                    "local-timestamp-nanos",
-                                                    "map",
-                                                    "variant"};
+constexpr std::array<std::string_view, 16> logical_names = {"",
+                                                            "decimal",
+                                                            "big-decimal",
+                                                            "uuid",
+                                                            "duration",
+                                                            "date",
+                                                            "time-millis",
+                                                            "time-micros",
+                                                            "timestamp-millis",
+                                                            "timestamp-micros",
+                                                            "timestamp-nanos",
+                                                            "local-timestamp-millis",
+                                                            "local-timestamp-micros",
+                                                            "local-timestamp-nanos",
+                                                            "map",
+                                                            "variant"};
 
-std::string_view name_of(Logical kind) { return names[static_cast<size_t>(kind)]; }
+std::string_view name_of(Logical kind) { return logical_names[static_cast<size_t>(kind)]; }
 
 const json::Value* find_property(const Node& node, std::string_view key) {
   const auto found = std::ranges::find(node.properties, key, &json::Member::key);
@@ -91,9 +91,9 @@ LogicalType decimal_of(const Node& node) {
 LogicalType logical_type_of(const Node& node, std::span<const Node> nodes) {
   const json::Value* declared = find_property(node, "logicalType");
   if (declared == nullptr || declared->if_string() == nullptr) return {};
-  const auto* found = std::ranges::find(names, *declared->if_string());
-  if (found == names.end()) return {};
-  const auto kind = static_cast<Logical>(found - names.begin());
+  const auto* found = std::ranges::find(logical_names, *declared->if_string());
+  if (found == logical_names.end()) return {};
+  const auto kind = static_cast<Logical>(found - logical_names.begin());
   if (!can_carry(node, kind, nodes)) return {};
   return kind == Logical::decimal ? decimal_of(node) : LogicalType{kind};
 }

@@ -65,9 +65,9 @@ struct Collector {
 };
 
 // Edits a copy of the records that the schema's own text defines.
-class Editor {
+class TagEditor {
  public:
-  explicit Editor(const Schema& schema)
+  explicit TagEditor(const Schema& schema)
       : nodes_(schema.nodes().begin(), schema.nodes().end()), root_(schema.root()) {
     // As in Confluent, a short name means the outermost record that has it.
     const std::vector<Definition> definitions = *outline(schema, References::named);
@@ -140,7 +140,7 @@ Result<std::vector<EntityTags>> inline_tags(const Schema& schema) {
 }
 
 Result<std::string> edit_tags(const Schema& schema, const TagEdits& edits) {
-  return Editor(schema).apply(edits);
+  return TagEditor(schema).apply(edits);
 }
 
 }  // namespace tenet::avro

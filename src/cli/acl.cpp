@@ -117,13 +117,13 @@ Exit add(Arguments arguments) {
   return change(options, "/acls", arguments);
 }
 
-Exit remove(Arguments arguments) {
+Exit remove_rules(Arguments arguments) {
   Options options("acl remove", "Remove rules, named exactly as they were added");
   options.add_example("tenet acl remove --user writer --operation Alter --subject meters-value");
   return change(options, "/acls/remove", arguments);
 }
 
-Exit list(Arguments arguments) {
+Exit list_rules(Arguments arguments) {
   std::string user;
   Options options("acl list", "List rules");
   options.add_text("user", "NAME", user, "Only those that name this user");
@@ -140,8 +140,8 @@ Exit list(Arguments arguments) {
 Exit acl(Arguments arguments) {
   constexpr std::array commands = {
       Command{"add", "Allow or deny something to a user", add},
-      Command{"list", "List rules", list},
-      Command{"remove", "Remove rules", remove},
+      Command{"list", "List rules", list_rules},
+      Command{"remove", "Remove rules", remove_rules},
   };
   return dispatch("tenet acl", "The rules that say who may do what", commands, arguments);
 }

@@ -21,7 +21,7 @@ namespace {
 constexpr size_t page_entries = 1000;
 constexpr int poll_interval_ms = 250;
 
-struct Request {
+struct AuditRequest {
   std::string subject;
   int64_t since_ms = 0;
   std::optional<int64_t> after;
@@ -96,14 +96,14 @@ class Printer {
   std::vector<size_t> widths_{0, 23, 9, 8, 20};  // Room for the rows that a feed has yet to get.
 };
 
-client::Request page_request(const Request& request, size_t limit) {
+client::Request page_request(const AuditRequest& request, size_t limit) {
   client::Request made = own_request("GET", "/audit");
   made.option("subject", request.subject).query("limit", std::to_string(limit));
   return request.since_ms == 0 ? made : made.query("since", std::to_string(request.since_ms));
 }
 
 // The sequence number before the newest `request.last` entries.
-Result<int64_t> start_of_last(const Registry& registry, const Request& request) {
+Result<int64_t> start_of_last(const Registry& registry, const AuditRequest& request) {
   std::string before;
   for (size_t left = request.last;;) {
     TENET_ASSIGN(const Page page,
@@ -124,7 +124,7 @@ Result<int64_t> parse_sequence(std::string_view text) {
 }
 
 // A restored registry's trail is shorter, and gives those numbers to other changes.
-Status require_in_trail(const Registry& registry, const Request& request, int64_t position) {
+Status require_in_trail(const Registry& registry, const AuditRequest& request, int64_t position) {
   if (position == 0) return {};
   TENET_ASSIGN(
       const Page page,
@@ -136,7 +136,7 @@ Status require_in_trail(const Registry& registry, const Request& request, int64_
               registry.url(), position);
 }
 
-Result<int64_t> starting_point(const Registry& registry, const Request& request) {
+Result<int64_t> starting_point(const Registry& registry, const AuditRequest& request) {
   const std::string& path = request.position_file;
   if (!path.empty() && access(path.c_str(), F_OK) == 0) {
     TENET_ASSIGN(const std::string text, read_text(path, 1024));
@@ -161,7 +161,7 @@ bool pause_feed() {
   return !interrupted() && !output_is_closed();
 }
 
-Status print_trail(const Registry& registry, const Request& request, Printer printer) {
+Status print_trail(const Registry& registry, const AuditRequest& request, Printer printer) {
   TENET_ASSIGN(int64_t position, starting_point(registry, request));
   if (request.follows || !request.position_file.empty()) {
     TENET_TRY(require_in_trail(registry, request, position));
@@ -199,7 +199,7 @@ Status print_trail(const Registry& registry, const Request& request, Printer pri
 }  // namespace
 
 Exit audit(Arguments arguments) {
-  Request request;
+  AuditRequest request;
   Options options("audit", "Print who changed what, oldest first");
   options.add_text("subject", "SUBJECT", request.subject, "Only the changes of this subject");
   options.add({"since", "TIME", "From a date, a time in UTC, or this long ago: 15m, 2h, 7d", "",

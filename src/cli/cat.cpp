@@ -9,7 +9,7 @@
 namespace tenet::cli {
 namespace {
 
-struct Request {
+struct CatRequest {
   std::vector<std::string> files;
   std::string reader_schema;
   bool schema_only = false;
@@ -39,7 +39,7 @@ Result<bool> print_records(avro::ContainerReader& file, const std::string& path,
   }
 }
 
-Status print_files(const Request& request) {
+Status print_files(const CatRequest& request) {
   using Unions = avro::JsonOptions::Unions;
   std::optional<avro::Schema> reader;
   if (!request.reader_schema.empty()) {
@@ -64,7 +64,7 @@ Status print_files(const Request& request) {
 }  // namespace
 
 Exit cat(Arguments arguments) {
-  Request request;
+  CatRequest request;
   Options options("cat", "Print the records of Avro container files, one line of JSON each");
   options.add_repeated("files", "FILE", request.files, "Container files (- for standard input)")
       .positional()

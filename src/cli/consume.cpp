@@ -13,7 +13,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using kafka::milliseconds;
 
-struct Request {
+struct ConsumeRequest {
   std::string topic;
   std::string pattern;
   std::optional<int32_t> partition;
@@ -26,7 +26,7 @@ struct Request {
   Properties properties;
 };
 
-Status check(const Request& request, const Properties& kafka) {
+Status check(const ConsumeRequest& request, const Properties& kafka) {
   const auto refuse = [](std::string_view why) { return fail(Code::invalid_setting, "{}", why); };
   if (request.topic.empty() == request.pattern.empty())
     return refuse("Give exactly one of --topic and --include");
@@ -39,7 +39,7 @@ Status check(const Request& request, const Properties& kafka) {
   return {};
 }
 
-void add_defaults(const Request& request, Properties& properties) {
+void add_defaults(const ConsumeRequest& request, Properties& properties) {
   if (!properties.contains("group.id")) {
     properties["group.id"] = "console-consumer-" + Guid::random().text();
     properties["enable.auto.commit"] = "false";
@@ -55,7 +55,7 @@ void add_defaults(const Request& request, Properties& properties) {
   }
 }
 
-Status start(const Request& request, kafka::Consumer& consumer) {
+Status start(const ConsumeRequest& request, kafka::Consumer& consumer) {
   if (!request.pattern.empty()) return consumer.subscribe(fmt::format("^({})$", request.pattern));
   TENET_ASSIGN(const std::optional<kafka::Topic> topic, consumer.connection().topic(request.topic));
   if (!topic) {
@@ -80,7 +80,7 @@ bool is_fault_of_record(Code code) {
 
 class Session {
  public:
-  Session(const Request& request, RecordFormatter& formatter, kafka::Consumer& consumer,
+  Session(const ConsumeRequest& request, RecordFormatter& formatter, kafka::Consumer& consumer,
           RecordOutput& output)
       : request_(request), formatter_(formatter), consumer_(consumer), output_(output) {}
 
@@ -133,7 +133,7 @@ class Session {
     return now - idle_since_ >= milliseconds(request_.idle_ms);
   }
 
-  const Request& request_;
+  const ConsumeRequest& request_;
   RecordFormatter& formatter_;
   kafka::Consumer& consumer_;
   RecordOutput& output_;
@@ -142,7 +142,7 @@ class Session {
   Clock::time_point idle_since_ = Clock::now();
 };
 
-Status run(Request& request, const KafkaOptions& kafka_options) {
+Status run(ConsumeRequest& request, const KafkaOptions& kafka_options) {
   TENET_ASSIGN(kafka::Settings settings, kafka_options.settings(request.properties));
   TENET_TRY(check(request, settings.properties));
   add_defaults(request, settings.properties);
@@ -160,7 +160,7 @@ Status run(Request& request, const KafkaOptions& kafka_options) {
   return !ran ? ran : !flushed ? flushed : closed;
 }
 
-void add_start(Options& options, Request& request) {
+void add_start(Options& options, ConsumeRequest& request) {
   options.add_switch("from-beginning", request.from_beginning,
                      "Start at the oldest record, unless the group has an offset");
   options.add({"partition", "N", "Read this partition alone, in no group", "",
@@ -181,7 +181,7 @@ void add_start(Options& options, Request& request) {
                }});
 }
 
-void add_formatting(Options& options, Request& request) {
+void add_formatting(Options& options, ConsumeRequest& request) {
   options.add_choice("format", {"avro", "json", "protobuf", "raw"}, request.format,
                      "The kind of a reader schema, if any; raw prints the bytes untouched");
   add_properties_file(options, "formatter-config", request.properties, "Properties, as a file");
@@ -199,7 +199,7 @@ void add_formatting(Options& options, Request& request) {
 }  // namespace
 
 Exit consume(Arguments arguments) {
-  Request request;
+  ConsumeRequest request;
   Options options("consume", "Print each record, whatever its format, as one line of JSON");
   options.add_text("topic", "NAME", request.topic, "The topic to read");
   options.add_text("include", "REGEX", request.pattern, "Read every topic whose whole name matches")

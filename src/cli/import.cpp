@@ -14,7 +14,7 @@ namespace {
 using registry::ExportSummary;
 using registry::ImportOutcome;
 
-struct Request {
+struct ImportRequest {
   std::string path;
   bool only_verifies = false;
   bool without_users = false;
@@ -77,7 +77,7 @@ class ExportFile {
 
 class Restore {
  public:
-  Restore(const Request& request, const ExportFile& file, const ExportSummary& summary)
+  Restore(const ImportRequest& request, const ExportFile& file, const ExportSummary& summary)
       : request_(request), file_(file), summary_(summary) {}
 
   Result<ImportOutcome> run(const Registry& target, registry::ImportOptions options) const {
@@ -121,7 +121,7 @@ class Restore {
     };
   }
 
-  const Request& request_;
+  const ImportRequest& request_;
   const ExportFile& file_;
   const ExportSummary& summary_;
 };
@@ -153,7 +153,7 @@ Status print_summary(const ExportSummary& summary, const std::optional<ImportOut
 }  // namespace
 
 Exit import_registry(Arguments arguments) {
-  Request request;
+  ImportRequest request;
   Options options("import",
                   "Restore a file of `tenet export`. It overwrites nothing, and can be run again");
   options.add_text("path", "PATH", request.path, "The file, or - for standard input").positional();

@@ -6,8 +6,6 @@
 namespace tenet::cli {
 namespace {
 
-std::string yes_or_no(bool value) { return value ? "yes" : "no"; }
-
 Table::Cell cell_of(std::optional<int64_t> number) {
   return number ? Table::Cell(*number) : Table::Cell("-");
 }

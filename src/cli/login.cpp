@@ -17,18 +17,17 @@
 namespace tenet::cli {
 namespace {
 
-constexpr const char* url_property = "schema.registry.url";
 constexpr const char* user_property = "schema.registry.basic.auth.user.info";
 constexpr const char* brokers_property = "bootstrap.servers";
 
-struct Request {
+struct LoginRequest {
   std::string url;
   std::string user;
   bool reads_password = false;
   Properties kafka;
 };
 
-Result<std::string> password_for(const Request& request) {
+Result<std::string> password_for(const LoginRequest& request) {
   if (request.reads_password) {
     TENET_ASSIGN(const std::string text, read_text("-", 64 << 10));
     return text.substr(0, text.find_first_of("\r\n"));
@@ -50,7 +49,7 @@ void make_paths_absolute(Properties& properties) {
   }
 }
 
-Result<Properties> registry_properties(const Request& request, Properties properties) {
+Result<Properties> registry_properties(const LoginRequest& request, Properties properties) {
   if (!request.url.empty()) properties[url_property] = request.url;
   if (!request.user.empty()) {
     TENET_ASSIGN(const std::string password, password_for(request));
@@ -89,7 +88,7 @@ Result<json::Value> describe(const Registry& registry, std::string_view path) {
 }
 
 // The registry's credentials are never among these: the registry does not choose where they go.
-Result<Properties> kafka_settings(const Request& request, Properties saved,
+Result<Properties> kafka_settings(const LoginRequest& request, Properties saved,
                                   const json::Value& info) {
   TENET_ASSIGN(Properties settings, from_java_names(request.kafka));
   make_paths_absolute(settings);
@@ -122,7 +121,7 @@ Status print_login(const SavedLogin& login, const json::Value& session, const Ou
                                     {"Saved in", facts["file"]}}));
 }
 
-Status log_in(const Request& request, const Properties& flags, const OutputStyle& style) {
+Status log_in(const LoginRequest& request, const Properties& flags, const OutputStyle& style) {
   TENET_ASSIGN(const Properties properties, registry_properties(request, flags));
   TENET_ASSIGN(const Registry registry, Registry::open(properties));
   TENET_ASSIGN(SavedLogin login, split_login(registry, properties));
@@ -170,7 +169,7 @@ Status log_out_everywhere(Table& table) {
 }  // namespace
 
 Exit login(Arguments arguments) {
-  Request request;
+  LoginRequest request;
   Options options("login",
                   "Check a registry's address and credentials, and save them for later commands");
   options.add_text("address", "URL", request.url, "The registry").positional();

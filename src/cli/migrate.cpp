@@ -13,7 +13,7 @@ constexpr std::string_view how_to_go_on =
     "The target still refuses writes. Run `tenet migrate` again to go on, without --follow to cut "
     "over, or with --release to use the target as it is";
 
-struct Request {
+struct MigrateRequest {
   bool follows = false;
   size_t interval_ms = 2000;
 };
@@ -153,7 +153,7 @@ class MigrateCommand {
 }  // namespace
 
 Exit migrate(Arguments arguments) {
-  Request request;
+  MigrateRequest request;
   Options options(
       "migrate",
       "Copy another registry, with its IDs, and compare the two. The source is only read");

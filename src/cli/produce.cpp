@@ -12,7 +12,7 @@
 namespace tenet::cli {
 namespace {
 
-struct Request {
+struct ProduceRequest {
   std::string topic;
   std::string format = "avro";
   Properties properties;
@@ -79,7 +79,7 @@ class PartEncoder {
 
 class LineEncoder {
  public:
-  static Result<LineEncoder> create(Request& request) {
+  static Result<LineEncoder> create(ProduceRequest& request) {
     if (const auto alias = request.properties.find("auto.register");
         alias != request.properties.end()) {
       request.properties.try_emplace("auto.register.schemas", alias->second);
@@ -147,7 +147,7 @@ void add_defaults(Properties& properties) {
 }
 
 // Stops at the first line that cannot be sent, and soon after a failed delivery.
-Status send_lines(const Request& request, LineReader& lines, LineEncoder& encoder,
+Status send_lines(const ProduceRequest& request, LineReader& lines, LineEncoder& encoder,
                   kafka::Producer& producer, const Losses& losses) {
   for (bool is_first = true; losses.count == 0; is_first = false) {
     TENET_ASSIGN(const std::optional<std::string_view> line, lines.next());
@@ -166,7 +166,7 @@ Status send_lines(const Request& request, LineReader& lines, LineEncoder& encode
   return fail(Code::io_failed, "Interrupted after line {}", lines.number());
 }
 
-Status run(Request& request, const KafkaOptions& kafka_options) {
+Status run(ProduceRequest& request, const KafkaOptions& kafka_options) {
   TENET_ASSIGN(kafka::Settings settings, kafka_options.settings(request.properties));
   add_defaults(settings.properties);
   TENET_ASSIGN(LineEncoder encoder, LineEncoder::create(request));
@@ -212,7 +212,7 @@ void add_producer_flags(Options& options, Properties& properties) {
 }  // namespace
 
 Exit produce(Arguments arguments) {
-  Request request;
+  ProduceRequest request;
   Options options("produce", "Send each line of standard input, in JSON, as one record");
   options.add_text("topic", "NAME", request.topic, "Where the records go").required();
   options.add_choice("format", {"avro", "json", "protobuf"}, request.format, "The kind of schema");

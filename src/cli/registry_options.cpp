@@ -12,7 +12,7 @@ namespace tenet::cli {
 namespace {
 
 constexpr const char* prefix = "schema.registry.";
-constexpr const char* url_property = "schema.registry.url";
+
 constexpr const char* default_url = "http://127.0.0.1:8081";
 
 struct Flag {

@@ -14,6 +14,8 @@ class Transport;
 
 namespace tenet::cli {
 
+inline constexpr const char* url_property = "schema.registry.url";
+
 // Calls to one registry. Safe on any thread; copies share their connections. A refusal keeps the
 // registry's code and message.
 class Registry {

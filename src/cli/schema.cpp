@@ -51,8 +51,8 @@ Error explained(Error error, const Target& target) {
 enum class Latest { live, also_removed };
 
 // Declares what every one of these commands takes, after the command's own options.
-Exit run(Options& options, Arguments arguments, const std::string& version_help,
-         const std::function<Status(const Target&)>& act, Latest latest = Latest::live) {
+Exit run_on_target(Options& options, Arguments arguments, const std::string& version_help,
+                   const std::function<Status(const Target&)>& act, Latest latest = Latest::live) {
   std::string subject;
   options.add_text("subject", "SUBJECT", subject, "Its name, in its exact case")
       .positional()
@@ -87,21 +87,21 @@ Status print_definition(const Target& target) {
   return print_text(definition_text(text, format));
 }
 
-Exit show(Arguments arguments) {
+Exit show_schema(Arguments arguments) {
   bool with_deleted = false;
   Options options("schema show", "List a subject's versions, or print one version's definition");
   options.add_switch("deleted", with_deleted, "List removed versions too");
   options.add_example("tenet schema show gates-value");
   options.add_example("tenet schema show gates-value --version latest > gate.avsc");
-  return run(options, arguments, "Print only this version's definition",
-             [&](const Target& target) -> Status {
-               if (target.version) return print_definition(target);
-               TENET_ASSIGN(const SubjectView view,
-                            SubjectView::fetch(target.registry, target.subject,
-                                               with_deleted ? Deleted::shown : Deleted::hidden));
-               return target.wants_json ? print_json(json::to_text(view.reply))
-                                        : print_text(view.text());
-             });
+  return run_on_target(
+      options, arguments, "Print only this version's definition",
+      [&](const Target& target) -> Status {
+        if (target.version) return print_definition(target);
+        TENET_ASSIGN(const SubjectView view,
+                     SubjectView::fetch(target.registry, target.subject,
+                                        with_deleted ? Deleted::shown : Deleted::hidden));
+        return target.wants_json ? print_json(json::to_text(view.reply)) : print_text(view.text());
+      });
 }
 
 // "version 2", "versions 1, 2, 3", "versions 1, 2, ... 900 (900 in all)"
@@ -173,26 +173,27 @@ std::string referrers_text(const Target& target) {
   return {};
 }
 
-Exit remove(Arguments arguments) {
+Exit remove_schema(Arguments arguments) {
   bool is_permanent = false;
   Options options("schema remove", "Remove a subject or one version. Its records stay readable");
   options.add_switch("permanent", is_permanent, "Erase it, so that its records cannot be read");
   const Confirmation confirmation(options);
   options.add_example("tenet schema remove gates-value --version 1");
   options.add_example("tenet schema remove gates-value --permanent --yes");
-  return run(options, arguments, "Only this version", [&](const Target& target) -> Status {
-    if (!confirmation.is_given()) {
-      TENET_ASSIGN(const std::string question, removal_question(target, is_permanent));
-      TENET_TRY(confirmation.ask(question));
-    }
-    Status removed = print_affected(
-        target, target.request("DELETE").flag("permanent", is_permanent).at_most_once(),
-        is_permanent ? "Permanently removed" : "Removed");
-    if (!removed && removed.error().code == Code::reference_exists) {
-      removed.error().message += referrers_text(target);
-    }
-    return removed;
-  });
+  return run_on_target(
+      options, arguments, "Only this version", [&](const Target& target) -> Status {
+        if (!confirmation.is_given()) {
+          TENET_ASSIGN(const std::string question, removal_question(target, is_permanent));
+          TENET_TRY(confirmation.ask(question));
+        }
+        Status removed = print_affected(
+            target, target.request("DELETE").flag("permanent", is_permanent).at_most_once(),
+            is_permanent ? "Permanently removed" : "Removed");
+        if (!removed && removed.error().code == Code::reference_exists) {
+          removed.error().message += referrers_text(target);
+        }
+        return removed;
+      });
 }
 
 Exit restore(Arguments arguments) {
@@ -205,7 +206,7 @@ Exit restore(Arguments arguments) {
         target, target.request("POST").segment("restore").flag("force", force).with_body("{}"),
         "Restored");
   };
-  return run(options, arguments, "Only this version", act, Latest::also_removed);
+  return run_on_target(options, arguments, "Only this version", act, Latest::also_removed);
 }
 
 // An empty text is sent, since it clears.
@@ -249,8 +250,8 @@ Exit set_state(Arguments arguments, SchemaState state, const std::string& verb,
   }
   options.add_example(fmt::format("tenet schema {} gates-value --version 1{}", verb,
                                   has_message ? R"( --message "move to 2")" : ""));
-  return run(options, arguments, "Only this version, and not the whole subject",
-             [&](const Target& target) { return annotate(target, edit); });
+  return run_on_target(options, arguments, "Only this version, and not the whole subject",
+                       [&](const Target& target) { return annotate(target, edit); });
 }
 
 Exit deprecate(Arguments arguments) {
@@ -274,7 +275,7 @@ Exit edit(Arguments arguments) {
   add_edit(options, "new-name", "NAME", changes, "name", R"(A label such as 2.0.0; "" clears it)");
   add_edit(options, "comment", "TEXT", changes, "comment", R"(What it is for; "" clears it)");
   options.add_example("tenet schema edit gates-value --version 2 --new-name 2.0.0");
-  return run(options, arguments, "The version", [&](const Target& target) -> Status {
+  return run_on_target(options, arguments, "The version", [&](const Target& target) -> Status {
     if (!target.version) return fail(Code::invalid_setting, "--version is required");
     if (changes.empty()) return fail(Code::invalid_setting, "Give --new-name or --comment");
     return annotate(target, changes);
@@ -287,12 +288,12 @@ Exit schema(Arguments arguments) {
   constexpr std::array commands = {
       Command{"add", "Add a schema file as a new version", schema_add},
       Command{"list", "List subjects", schema_list},
-      Command{"show", "List a subject's versions, or print one", show},
+      Command{"show", "List a subject's versions, or print one", show_schema},
       Command{"edit", "Change a version's name or comment", edit},
       Command{"deprecate", "Warn the clients of a subject or version", deprecate},
       Command{"disable", "Refuse a subject or version to clients", disable},
       Command{"enable", "Make it active again", enable},
-      Command{"remove", "Remove a subject or version", remove},
+      Command{"remove", "Remove a subject or version", remove_schema},
       Command{"restore", "Bring back what was removed", restore},
   };
   return dispatch("tenet schema", "Manage subjects and their versions", commands, arguments);

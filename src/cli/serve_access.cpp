@@ -43,21 +43,22 @@ void declare_oidc(Options& options, server::OidcOptions& oidc) {
   add_seconds(options, "oidc-refresh", oidc.refresh, "How often to fetch the key set");
 }
 
-struct Given {
+struct GivenAccess {
   std::string_view name;
   bool is_given = false;
 
-  Given(std::string_view flag, bool value) : name(flag), is_given(value) {}
-  Given(std::string_view flag, const std::string& value) : Given(flag, !value.empty()) {}
+  GivenAccess(std::string_view flag, bool value) : name(flag), is_given(value) {}
+  GivenAccess(std::string_view flag, const std::string& value)
+      : GivenAccess(flag, !value.empty()) {}
 };
 
 // An option that would be ignored is an error: whoever gave it believes that it protects them.
 Status check_needs(bool auth, const server::AccessSettings& access) {
   const server::TlsOptions& tls = access.tls;
   const server::OidcOptions& oidc = access.oidc;
-  const Given signs_in("auth", auth);
-  const Given issuer("oidc-issuer", oidc.issuer);
-  const std::pair<Given, Given> needs[] = {
+  const GivenAccess signs_in("auth", auth);
+  const GivenAccess issuer("oidc-issuer", oidc.issuer);
+  const std::pair<GivenAccess, GivenAccess> needs[] = {
       {{"admin-password", access.admin_password}, signs_in},
       {{"reset-admin", access.reset_admin}, signs_in},
       {{"tls-client-ca", tls.client_authority_file}, signs_in},

@@ -26,6 +26,8 @@ class OutputStyle {
 Status print_json(std::string_view json);  // One value, as one line.
 Status print_text(std::string_view lines);
 
+inline const char* yes_or_no(bool value) { return value ? "yes" : "no"; }
+
 // Lines of "Label:  value", aligned. An empty value has no line.
 std::string labelled_lines(const std::vector<std::pair<std::string, std::string>>& values);
 

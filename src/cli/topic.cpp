@@ -25,7 +25,7 @@ Status print_topics(kafka::Connection& connection, Table& table,
   return table.print();
 }
 
-Exit create(Arguments arguments) {
+Exit create_topic(Arguments arguments) {
   kafka::NewTopic topic;
   size_t partitions = 0;
   size_t replicas = 0;
@@ -53,7 +53,7 @@ Exit create(Arguments arguments) {
   }));
 }
 
-Exit list(Arguments arguments) {
+Exit list_topics(Arguments arguments) {
   bool all = false;
   Options options("topic list", "List the topics of a Kafka cluster");
   options.add_switch("all", all, "Include internal topics, whose names start with __");
@@ -67,7 +67,7 @@ Exit list(Arguments arguments) {
   }));
 }
 
-Exit remove(Arguments arguments) {
+Exit delete_topics(Arguments arguments) {
   std::vector<std::string> names;
   bool may_be_absent = false;
   Options options("topic delete", "Delete Kafka topics with their records. Their subjects stay");
@@ -96,9 +96,9 @@ Exit remove(Arguments arguments) {
 
 Exit topic(Arguments arguments) {
   constexpr std::array commands = {
-      Command{"create", "Create a topic", create},
-      Command{"list", "List topics", list},
-      Command{"delete", "Delete topics", remove},
+      Command{"create", "Create a topic", create_topic},
+      Command{"list", "List topics", list_topics},
+      Command{"delete", "Delete topics", delete_topics},
   };
   return dispatch("tenet topic", "Create, list and delete Kafka topics", commands, arguments);
 }

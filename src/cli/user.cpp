@@ -23,8 +23,6 @@ Result<UserReply> ask(const RegistryOptions& where, const client::Request& reque
   return registry.ask<UserReply>(request);
 }
 
-const char* yes_or_no(bool value) { return value ? "yes" : "no"; }
-
 Status print_user(const UserReply& user, const OutputStyle& style) {
   if (style.is_json()) return print_reply(api::to_json(user), user.kafka);
   std::string text = labelled_lines({{"User", user.name},
@@ -83,7 +81,7 @@ class Issuing {
   RegistryOptions where_;
 };
 
-Exit create(Arguments arguments) {
+Exit create_user(Arguments arguments) {
   api::NewUser user;
   std::string auth_type(api::name_of(user.auth_type));
   bool is_dry_run = false;
@@ -132,7 +130,7 @@ Exit rotate(Arguments arguments) {
   return conclude(issuing.issue(user_request("POST", name).segment("rotate").with_body("{}")));
 }
 
-Exit list(Arguments arguments) {
+Exit list_users(Arguments arguments) {
   Options options("user list", "List the registry's users");
   const OutputStyle style(options);
   const RegistryOptions where(options);
@@ -151,7 +149,7 @@ Exit list(Arguments arguments) {
   }));
 }
 
-Exit show(Arguments arguments) {
+Exit show_user(Arguments arguments) {
   std::string name;
   Options options("user show", "Show a user and their rules");
   options.add_text("name", "NAME", name, "The user").positional().required();
@@ -164,7 +162,7 @@ Exit show(Arguments arguments) {
   }));
 }
 
-Exit remove(Arguments arguments) {
+Exit remove_user(Arguments arguments) {
   std::string name;
   bool registry_only = false;
   Options options("user remove", "Remove a user with their rules, from Kafka too");
@@ -192,11 +190,11 @@ Exit remove(Arguments arguments) {
 
 Exit user(Arguments arguments) {
   constexpr std::array commands = {
-      Command{"create", "Create a user, and print their password", create},
-      Command{"list", "List users", list},
-      Command{"show", "Show a user and their rules", show},
+      Command{"create", "Create a user, and print their password", create_user},
+      Command{"list", "List users", list_users},
+      Command{"show", "Show a user and their rules", show_user},
       Command{"rotate", "Replace a user's password or certificate", rotate},
-      Command{"remove", "Remove a user", remove},
+      Command{"remove", "Remove a user", remove_user},
   };
   return dispatch("tenet user", "One credential for the registry and Kafka", commands, arguments);
 }

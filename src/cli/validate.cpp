@@ -8,7 +8,7 @@
 namespace tenet::cli {
 namespace {
 
-struct Request {
+struct ValidateRequest {
   std::string format;
   std::string data = "-";
   size_t max_errors = 20;
@@ -20,7 +20,7 @@ bool has_ending(std::string_view path, std::string_view ending) {
                               ending);
 }
 
-Result<serde::Validator> validator_for(Request& request) {
+Result<serde::Validator> validator_for(ValidateRequest& request) {
   const std::string path = request.properties.at("value.schema.file");
   if (path == "-" && request.data == "-") {
     return fail(Code::invalid_setting, "The schema and the data cannot both be standard input");
@@ -39,7 +39,7 @@ Result<serde::Validator> validator_for(Request& request) {
               may_be_other ? " (it was read as Avro; --format names another kind)" : "");
 }
 
-Status run(Request& request) {
+Status run(ValidateRequest& request) {
   TENET_ASSIGN(const serde::Validator validator, validator_for(request));
   TENET_ASSIGN(Input input, Input::open(request.data));
   LineReader lines(std::move(input));
@@ -64,7 +64,7 @@ Status run(Request& request) {
 }  // namespace
 
 Exit validate(Arguments arguments) {
-  Request request;
+  ValidateRequest request;
   Properties& properties = request.properties;
   Options options("validate", "Check lines of JSON against a schema, as `tenet produce` would");
   options

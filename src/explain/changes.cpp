@@ -10,7 +10,7 @@
 namespace tenet::explain {
 namespace {
 
-using Kind = Change::Kind;
+using ChangeKind = Change::Kind;
 using Fields = std::vector<Field>;
 
 constexpr size_t most_changes = 1000;
@@ -96,7 +96,7 @@ class Comparison {
     return (parent.empty() ? "" : excerpt(parent, longest_path) + ".") + excerpt(field.name);
   }
 
-  void add(Kind kind, const std::string& path, std::string_view was, std::string_view is,
+  void add(ChangeKind kind, const std::string& path, std::string_view was, std::string_view is,
            std::string message) {
     if (changes_.size() == most_changes) return;
     changes_.push_back(
@@ -104,7 +104,7 @@ class Comparison {
   }
 
   // An absent value is null.
-  void compare_value(Kind kind, const std::string& path, std::string_view what,
+  void compare_value(ChangeKind kind, const std::string& path, std::string_view what,
                      const std::string* was, const std::string* is) {
     if (was && is ? *was == *is : was == is) return;
     std::string outcome = "is removed";
@@ -120,7 +120,7 @@ class Comparison {
     const std::string lost = excerpt(joined(lacking(was.symbols, is.symbols)));
     std::string outcome = gained.empty() ? "" : fmt::format("gain `{}`", gained);
     if (!lost.empty()) outcome += fmt::format("{}lose `{}`", gained.empty() ? "" : " and ", lost);
-    add(outcome.empty() ? Kind::order : Kind::symbols, path, joined(was.symbols),
+    add(outcome.empty() ? ChangeKind::order : ChangeKind::symbols, path, joined(was.symbols),
         joined(is.symbols),
         fmt::format("The values of {} {}.", label(path),
                     outcome.empty() ? "are in another order" : outcome));
@@ -132,8 +132,8 @@ class Comparison {
         const auto found = field.properties.find(name);
         return found == field.properties.end() ? nullptr : &found->second;
       };
-      compare_value(name.ends_with(" doc") ? Kind::doc : Kind::property, path, backquoted(name),
-                    value_in(was), value_in(is));
+      compare_value(name.ends_with(" doc") ? ChangeKind::doc : ChangeKind::property, path,
+                    backquoted(name), value_in(was), value_in(is));
     };
     for (const auto& [name, value] : is.properties) compare_one(name);
     for (const auto& [name, value] : was.properties) {
@@ -141,7 +141,7 @@ class Comparison {
     }
   }
 
-  void compare_texts(Kind kind, const std::string& path, std::string_view what,
+  void compare_texts(ChangeKind kind, const std::string& path, std::string_view what,
                      const std::string& was, const std::string& is) {
     compare_value(kind, path, what, was.empty() ? nullptr : &was, is.empty() ? nullptr : &is);
   }
@@ -150,23 +150,25 @@ class Comparison {
     if (!budget_.spend(steps_to_compare(was) + steps_to_compare(is))) return;
     if (was.name != is.name) {
       const bool is_declared = is.number || std::ranges::count(is.aliases, was.name) > 0;
-      add(Kind::renamed, path, was.name, is.name,
+      add(ChangeKind::renamed, path, was.name, is.name,
           fmt::format("`{}` {} renamed to `{}`.", excerpt(was.name),
                       is_declared ? "is" : "seems to be", path));
     }
-    compare_texts(Kind::retyped, path, "type", was.type, is.type);
+    compare_texts(ChangeKind::retyped, path, "type", was.type, is.type);
     if (was.required != is.required) {
-      add(Kind::required, path, was.required ? "true" : "false", is.required ? "true" : "false",
+      add(ChangeKind::required, path, was.required ? "true" : "false",
+          is.required ? "true" : "false",
           fmt::format("{} is {} required.", label(path), is.required ? "now" : "no longer"));
     }
     const auto default_of = [](const Field& field) {
       return field.default_value ? json::to_text(*field.default_value) : "";
     };
-    compare_texts(Kind::default_value, path, "default", default_of(was), default_of(is));
+    compare_texts(ChangeKind::default_value, path, "default", default_of(was), default_of(is));
     compare_symbols(was, is, path);
-    compare_texts(Kind::property, path, "alias list", joined(was.aliases), joined(is.aliases));
+    compare_texts(ChangeKind::property, path, "alias list", joined(was.aliases),
+                  joined(is.aliases));
     compare_properties(was, is, path);
-    compare_texts(Kind::doc, path, "doc", was.doc, is.doc);
+    compare_texts(ChangeKind::doc, path, "doc", was.doc, is.doc);
 
     if (was.group && is.group) {
       const Groups groups(*was.group, *is.group);
@@ -184,7 +186,7 @@ class Comparison {
     for (size_t i = 0; i < after.size(); ++i) {
       const std::string path = path_to(parent, after[i]);
       if (partners[i] == unpaired) {
-        add(Kind::added, path, "", after[i].type,
+        add(ChangeKind::added, path, "", after[i].type,
             fmt::format("`{}` is added, of type `{}`.", path, excerpt(after[i].type)));
       } else {
         kept[partners[i]] = true;
@@ -194,12 +196,12 @@ class Comparison {
     for (size_t i = 0; i < before.size(); ++i) {
       if (kept[i]) continue;
       const std::string path = path_to(parent, before[i]);
-      add(Kind::removed, path, before[i].type, "", fmt::format("`{}` is removed.", path));
+      add(ChangeKind::removed, path, before[i].type, "", fmt::format("`{}` is removed.", path));
     }
     std::vector<size_t> order = partners;
     std::erase(order, unpaired);
     if (std::ranges::is_sorted(order)) return;
-    add(Kind::order, parent, "", "",
+    add(ChangeKind::order, parent, "", "",
         fmt::format("The fields of {} are in another order.", label(parent)));
   }
 

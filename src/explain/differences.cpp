@@ -10,7 +10,7 @@
 namespace tenet::explain {
 namespace {
 
-using Kind = Change::Kind;
+using ChangeKind = Change::Kind;
 
 // From a little before the first difference, on one line.
 std::string around(std::string_view text, size_t offset) {
@@ -25,7 +25,7 @@ std::string around(std::string_view text, size_t offset) {
 Change text_change(std::string_view before, std::string_view after) {
   const auto offset =
       static_cast<size_t>(std::ranges::mismatch(before, after).in1 - before.begin());
-  Change change{Kind::text, "", around(before, offset), around(after, offset)};
+  Change change{ChangeKind::text, "", around(before, offset), around(after, offset)};
   change.message = fmt::format("The text has `{}` in place of `{}`.", change.after, change.before);
   return change;
 }
@@ -42,7 +42,7 @@ void compare_references(const std::vector<Reference>& before, const std::vector<
       return reference ? fmt::format("{}/{}", reference->subject, reference->version) : "";
     };
     changes.push_back(
-        {Kind::reference, "", brief(was), brief(is),
+        {ChangeKind::reference, "", brief(was), brief(is),
          fmt::format("The reference `{}` {}.", excerpt((is ? is : was)->name), what)});
   };
   for (const Reference& is : after) {
@@ -58,7 +58,8 @@ void compare_references(const std::vector<Reference>& before, const std::vector<
     add(&was, nullptr, fmt::format("to {} is removed", describe(was)));
   }
   if (changes.size() == earlier && before != after) {
-    changes.push_back({.kind = Kind::reference, .message = "The references are in another order."});
+    changes.push_back(
+        {.kind = ChangeKind::reference, .message = "The references are in another order."});
   }
 }
 
@@ -66,7 +67,7 @@ void compare_references(const std::vector<Reference>& before, const std::vector<
 void compare_metadata(const api::Attributes& before, const api::Attributes& after,
                       std::vector<Change>& changes) {
   const auto add = [&](std::string message) {
-    changes.push_back({.kind = Kind::metadata, .message = std::move(message)});
+    changes.push_back({.kind = ChangeKind::metadata, .message = std::move(message)});
   };
   const api::Metadata was = before.metadata.value_or(api::Metadata());
   const api::Metadata is = after.metadata.value_or(api::Metadata());
@@ -94,7 +95,7 @@ Result<std::vector<Change>> differences(const Operand& before, const Operand& af
     const std::string was(api::name_of(before.format));
     const std::string is(api::name_of(after.format));
     return std::vector<Change>{
-        {Kind::format, "", was, is, fmt::format("The schema type is {}, not {}.", is, was)}};
+        {ChangeKind::format, "", was, is, fmt::format("The schema type is {}, not {}.", is, was)}};
   }
   const Guide& guide = guide_of(after.format);
   TENET_ASSIGN(const Structure was, guide.structure(*before.schema, budget));
@@ -108,7 +109,7 @@ Result<std::vector<Change>> differences(const Operand& before, const Operand& af
   const std::string new_normal = after.schema->normalized_text().value_or(new_text);
   if (old_normal == new_normal) {
     changes.push_back(
-        {.kind = Kind::spelling, .message = "The two texts are the same once normalised."});
+        {.kind = ChangeKind::spelling, .message = "The two texts are the same once normalised."});
   } else if (changes.empty()) {
     changes.push_back(text_change(old_normal, new_normal));
   }
@@ -123,17 +124,17 @@ void add_differences(const api::Attributes& before, const api::Attributes& after
 
 size_t weight_of(const Change& change) {
   switch (change.kind) {
-    case Kind::format: return 100'000;
-    case Kind::added:
-    case Kind::removed:
-    case Kind::renamed:
-    case Kind::retyped: return 20;
-    case Kind::required:
-    case Kind::default_value:
-    case Kind::symbols:
-    case Kind::reference: return 10;
-    case Kind::spelling:
-    case Kind::deleted: return 1;
+    case ChangeKind::format: return 100'000;
+    case ChangeKind::added:
+    case ChangeKind::removed:
+    case ChangeKind::renamed:
+    case ChangeKind::retyped: return 20;
+    case ChangeKind::required:
+    case ChangeKind::default_value:
+    case ChangeKind::symbols:
+    case ChangeKind::reference: return 10;
+    case ChangeKind::spelling:
+    case ChangeKind::deleted: return 1;
     default: return 2;
   }
 }

@@ -11,6 +11,8 @@ using enum Draft;
 using K = Keyword;
 using V = Vocabulary;
 
+namespace table {
+
 constexpr std::string_view anything = "{}";
 constexpr Form any{anything};
 constexpr Form text{R"({"type":"string"})"};
@@ -125,6 +127,8 @@ constexpr auto keywords = std::to_array<KeywordSpec>({
     {"contentSchema", K::annotation, V::content, content_schema, v2019},
 });
 
+}  // namespace table
+
 constexpr uint8_t bit(Vocabulary vocabulary) { return 1U << static_cast<unsigned>(vocabulary); }
 
 // Every key of every schema is looked up, so the hash reads only three things.
@@ -140,19 +144,19 @@ bool Dialect::has(const KeywordSpec& spec) const {
 }
 
 const KeywordSpec* Dialect::find(std::string_view name) const {
-  static const auto buckets = [] {
-    std::array<std::vector<const KeywordSpec*>, bucket_count> table;
-    for (const KeywordSpec& spec : keywords) table[bucket_of(spec.name)].push_back(&spec);
-    return table;
+  static const auto by_bucket = [] {
+    std::array<std::vector<const KeywordSpec*>, bucket_count> buckets;
+    for (const KeywordSpec& spec : table::keywords) buckets[bucket_of(spec.name)].push_back(&spec);
+    return buckets;
   }();
   if (name.empty()) return nullptr;
-  for (const KeywordSpec* spec : buckets[bucket_of(name)]) {
+  for (const KeywordSpec* spec : by_bucket[bucket_of(name)]) {
     if (spec->name == name && has(*spec)) return spec;
   }
   return nullptr;
 }
 
-std::span<const KeywordSpec> all_keywords() { return keywords; }
+std::span<const KeywordSpec> all_keywords() { return table::keywords; }
 
 std::string_view address_of(Draft draft) {
   constexpr std::array<std::string_view, 5> addresses = {

@@ -12,12 +12,12 @@ namespace {
 
 template <class T, void (*Free)(T*)>
 using Owner = std::unique_ptr<T, decltype([](T* handle) { Free(handle); })>;
-using Code = Owner<pcre2_code, pcre2_code_free>;
+using Compiled = Owner<pcre2_code, pcre2_code_free>;
 
 // Beyond what PCRE2 can compile anyway; translating more would only waste memory.
 constexpr size_t max_pattern_bytes = 64 << 10;
 
-Code compile(std::string_view pattern, int& error) {
+Compiled compile(std::string_view pattern, int& error) {
   error = PCRE2_ERROR_PATTERN_TOO_LARGE;
   if (pattern.size() > max_pattern_bytes) return nullptr;
   const Owner<pcre2_compile_context, pcre2_compile_context_free> context(
@@ -28,8 +28,8 @@ Code compile(std::string_view pattern, int& error) {
                                PCRE2_MATCH_UNSET_BACKREF | PCRE2_NEVER_BACKSLASH_C;
   const std::string text = to_pcre2_syntax(pattern);
   size_t offset = 0;
-  return Code(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), options, &error,
-                            &offset, context.get()));
+  return Compiled(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), options,
+                                &error, &offset, context.get()));
 }
 
 // To ignore case, PCRE2 looks at every character of a range: a millisecond for the widest.
@@ -121,7 +121,7 @@ std::optional<std::string> Pattern::syntax_error(Budget& budget) const {
   if (!budget.spend(compile_steps + 16 * text_.size() + case_folding_steps(text_)))
     return std::nullopt;
   int error = 0;
-  if (const Code code = compile(text_, error)) {
+  if (const Compiled code = compile(text_, error)) {
     // A counted group is written out that many times, and machine code is larger again.
     constexpr size_t steps_per_code_byte = 8;
     size_t bytes = 0;
@@ -138,7 +138,7 @@ std::optional<std::string> Pattern::syntax_error(Budget& budget) const {
 const void* Pattern::code() const {
   std::call_once(compiled_, [this] {
     int error = 0;
-    Code code = compile(text_, error);
+    Compiled code = compile(text_, error);
     // Where there is no JIT, matching falls back on the interpreter.
     if (code) pcre2_jit_compile(code.get(), PCRE2_JIT_COMPLETE);
     code_ = std::move(code);

@@ -90,7 +90,7 @@ constexpr Spec support[]{
     {"edition_introduced", 1, choice, editions}, {"edition_deprecated", 2, choice, editions},
     {"deprecation_warning", 3, text}, {"edition_removed", 4, choice, editions}};
 constexpr Spec edition_default[]{{"edition", 3, choice, editions}, {"value", 2, text}};
-constexpr Spec declaration[]{
+constexpr Spec extension_declaration[]{
     {"number", 1, number}, {"full_name", 2, text}, {"type", 3, text}, {"reserved", 5, flag},
     {"repeated", 6, flag}};
 constexpr Spec parameter[]{{"key", 1, text}, {"value", 2, text}};
@@ -126,7 +126,7 @@ constexpr Spec field_options[]{
     nested("feature_support", 22, support), meta("confluent.field_meta")};
 constexpr Spec oneof_options[]{nested("features", 1, features)};
 constexpr Spec range_options[]{
-    list_of(nested("declaration", 2, declaration)), nested("features", 50, features),
+    list_of(nested("declaration", 2, extension_declaration)), nested("features", 50, features),
     {"verification", 3, choice, verifications}};
 constexpr Spec enum_options[]{
     {"allow_alias", 2, flag}, {"deprecated", 3, flag}, nested("features", 7, features),

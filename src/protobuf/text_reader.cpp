@@ -19,7 +19,7 @@ namespace tenet::protobuf {
 namespace {
 
 using FieldProto = gp::FieldDescriptorProto;
-using Place = gp::DescriptorPool::ErrorCollector;
+using Collector = gp::DescriptorPool::ErrorCollector;
 
 struct FirstError : gp::io::ErrorCollector {
   void TENET_PROTOBUF_ON_ERROR(int /*line*/, int column, LibraryText message) override {
@@ -80,13 +80,13 @@ class Assembler {
     std::unordered_map<std::string_view, size_t> unclaimed;  // Filled at the first group.
   };
 
-  uint32_t offset_of(const gp::Message& proto, Place::ErrorLocation place) const {
+  uint32_t offset_of(const gp::Message& proto, Collector::ErrorLocation place) const {
     int line = 0;
     int column = 0;
     return locations_.Find(&proto, place, &line, &column) ? outline_.source_offset(column) : 0;
   }
 
-  void refuse(const gp::Message& proto, Place::ErrorLocation place, std::string_view cause) {
+  void refuse(const gp::Message& proto, Collector::ErrorLocation place, std::string_view cause) {
     if (status_) status_ = error_at(source_, offset_of(proto, place), cause);
   }
 
@@ -94,7 +94,7 @@ class Assembler {
   void refuse_repeats(const Protos& protos, std::unordered_set<std::string_view>& names) {
     for (const auto& proto : protos) {
       if (names.insert(proto.name()).second) continue;
-      refuse(proto, Place::NAME,
+      refuse(proto, Collector::NAME,
              fmt::format("\"{}\" is already defined.", excerpt(source_name(proto.name()))));
     }
   }
@@ -192,7 +192,7 @@ class Assembler {
     std::vector<Extend>& extends = siblings.scope.extends;
     for (const FieldProto& field : fields) {
       if (field.name() == Outline::extend_marker) {
-        extends.push_back({{source_name(field.extendee()), offset_of(field, Place::EXTENDEE)}});
+        extends.push_back({{source_name(field.extendee()), offset_of(field, Collector::EXTENDEE)}});
       } else if (!extends.empty()) {
         extends.back().fields.push_back(to_field(field, siblings));
       }
@@ -230,7 +230,7 @@ class Assembler {
 
   Field to_field(const FieldProto& proto, Siblings& siblings) {
     Field field{.label = label_of(proto),
-                .type = {type_of(proto), offset_of(proto, Place::TYPE)},
+                .type = {type_of(proto), offset_of(proto, Collector::TYPE)},
                 .name = source_name(proto.name()),
                 .number = proto.number(),
                 .options = options_of(proto)};
@@ -239,7 +239,7 @@ class Assembler {
     }
     if (proto.type() == FieldProto::TYPE_GROUP) make_group(proto, field, siblings);
     if (field.name.empty() || (field.name[0] >= '0' && field.name[0] <= '9')) {
-      refuse(proto, Place::NAME, "Expected field name.");
+      refuse(proto, Collector::NAME, "Expected field name.");
     }
     settle_special_options(field);
     return field;
@@ -252,7 +252,7 @@ class Assembler {
     field.map_key = type_of(entry.field(0));
     field.type.text = type_of(entry.field(1));
     if (!is_map_key(field.map_key)) {
-      refuse(proto, Place::TYPE, "A map's key must be an integer, a bool or a string.");
+      refuse(proto, Collector::TYPE, "A map's key must be an integer, a bool or a string.");
     }
   }
 
@@ -261,12 +261,13 @@ class Assembler {
     if (siblings.unclaimed.empty()) {
       for (size_t i = 0; i < messages.size(); ++i) {
         if (!siblings.unclaimed.emplace(messages[i].name, i).second) {
-          refuse(proto, Place::NAME, "Two messages or groups here have the same name.");
+          refuse(proto, Collector::NAME, "Two messages or groups here have the same name.");
         }
       }
     }
     const auto body = siblings.unclaimed.find(field.type.text);
-    if (body == siblings.unclaimed.end()) return refuse(proto, Place::NAME, "Expected a group.");
+    if (body == siblings.unclaimed.end())
+      return refuse(proto, Collector::NAME, "Expected a group.");
     field.group = body->second;
     messages[body->second].implied = true;
   }
@@ -274,12 +275,13 @@ class Assembler {
   Service to_service(const gp::ServiceDescriptorProto& proto) {
     Service service{source_name(proto.name()), options_of(proto)};
     for (const auto& rpc : proto.method()) {
-      service.rpcs.push_back({source_name(rpc.name()),
-                              {source_name(rpc.input_type()), offset_of(rpc, Place::INPUT_TYPE)},
-                              {source_name(rpc.output_type()), offset_of(rpc, Place::OUTPUT_TYPE)},
-                              rpc.client_streaming(),
-                              rpc.server_streaming(),
-                              options_of(rpc)});
+      service.rpcs.push_back(
+          {source_name(rpc.name()),
+           {source_name(rpc.input_type()), offset_of(rpc, Collector::INPUT_TYPE)},
+           {source_name(rpc.output_type()), offset_of(rpc, Collector::OUTPUT_TYPE)},
+           rpc.client_streaming(),
+           rpc.server_streaming(),
+           options_of(rpc)});
     }
     return service;
   }

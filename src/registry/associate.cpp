@@ -19,15 +19,15 @@ std::string own_subject(const api::Resource& resource, const AssociationChange& 
 }
 
 // An association's settings once the defaults are filled in.
-struct Terms {
+struct AssociationTerms {
   std::string subject;
   Lifecycle lifecycle = Lifecycle::weak;
   bool frozen = false;
 
-  static Terms of(const api::Association& stored) {
+  static AssociationTerms of(const api::Association& stored) {
     return {stored.subject, stored.lifecycle, stored.frozen};
   }
-  bool operator==(const Terms&) const = default;
+  bool operator==(const AssociationTerms&) const = default;
 };
 
 Status require_fit_for_lifecycle(const AssociationChange& change,
@@ -39,12 +39,13 @@ Status require_fit_for_lifecycle(const AssociationChange& change,
 }
 
 // A schema makes a new association strong; and frozen, unless it comes by upsert.
-Result<Terms> new_terms(const api::Resource& resource, const AssociationChange& change,
-                        Operation operation) {
+Result<AssociationTerms> new_terms(const api::Resource& resource, const AssociationChange& change,
+                                   Operation operation) {
   const bool frozen_by_schema = change.schema && operation == Operation::create;
-  Terms terms{change.subject.value_or(own_subject(resource, change)),
-              change.lifecycle.value_or(change.schema ? Lifecycle::strong : Lifecycle::weak),
-              change.frozen.value_or(frozen_by_schema)};
+  AssociationTerms terms{
+      change.subject.value_or(own_subject(resource, change)),
+      change.lifecycle.value_or(change.schema ? Lifecycle::strong : Lifecycle::weak),
+      change.frozen.value_or(frozen_by_schema)};
   if (change.schema && terms.frozen != frozen_by_schema) {
     return invalid_association("frozen", "with a schema, it is true on create and false on upsert");
   }
@@ -55,7 +56,7 @@ Result<Terms> new_terms(const api::Resource& resource, const AssociationChange& 
 }
 
 Status require_coherent(const api::Resource& resource, const AssociationChange& change,
-                        const Terms& terms) {
+                        const AssociationTerms& terms) {
   TENET_TRY(require_fit_for_lifecycle(change, terms.lifecycle));
   const std::string own = own_subject(resource, change);
   if (terms.frozen && terms.subject != own) {
@@ -110,7 +111,7 @@ class Associating {
     }
     TENET_TRY(require_no_rival());
     outcome_.association = existing_;
-    outcome_.changed = existing_ == nullptr || Terms::of(*existing_) != terms_;
+    outcome_.changed = existing_ == nullptr || AssociationTerms::of(*existing_) != terms_;
     if (!outcome_.changed) return {};
     // It redirects every serializer of the topic.
     if (!txn_.may(Right::write, api::ResourceType::topic, resource_.name)) {
@@ -198,7 +199,7 @@ class Associating {
   }
 
   Status require_repeat() {
-    if (Terms::of(*existing_) == terms_) {
+    if (AssociationTerms::of(*existing_) == terms_) {
       TENET_ASSIGN(const bool same, change_.schema ? subject_holds_schema() : true);
       if (same) return {};
     }
@@ -250,7 +251,7 @@ class Associating {
 
   std::optional<SubjectName> named_;
   SharedAssociation existing_;
-  Terms terms_;
+  AssociationTerms terms_;
   SubjectName subject_;
   AssociateOutcome outcome_;
 };
@@ -275,7 +276,7 @@ Status validate_change(const api::Resource& resource, const AssociationChange& c
     return invalid_association("subject", valid.error().message);
   }
   if (operation != Operation::create) return require_fit_for_lifecycle(change, change.lifecycle);
-  TENET_ASSIGN(const Terms terms, new_terms(resource, change, operation));
+  TENET_ASSIGN(const AssociationTerms terms, new_terms(resource, change, operation));
   return require_coherent(resource, change, terms);
 }
 

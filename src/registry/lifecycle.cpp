@@ -1,6 +1,7 @@
 #include "registry/lifecycle.h"
 
 #include "registry/configure.h"
+#include "registry/control_characters.h"
 #include "registry/errors.h"
 #include "registry/listing.h"
 
@@ -13,13 +14,6 @@ using api::SchemaState;
 constexpr size_t name_characters = 64;
 constexpr size_t comment_bytes = 4096;
 constexpr size_t message_bytes = 1024;  // It travels in a header, at up to three times the size.
-
-bool has_control_character(std::string_view text) {
-  unsigned char previous = 0;
-  return std::ranges::any_of(text, [&](unsigned char byte) {
-    return byte < 0x20 || byte == 0x7F || (std::exchange(previous, byte) == 0xC2 && byte < 0xA0);
-  });
-}
 
 Status check_name(const State& state, const Found& version, std::string_view name) {
   const auto characters = std::ranges::count_if(name, [](char c) { return (c & 0xC0) != 0x80; });

@@ -3,19 +3,12 @@
 #include <algorithm>
 #include <new>
 
+#include "registry/control_characters.h"
+
 namespace tenet::registry {
 namespace {
 
 constexpr std::string_view default_prefix = ":.:";
-
-bool has_control_character(std::string_view text) {
-  for (size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    const bool is_c1 = i > 0 && text[i - 1] == '\xC2' && byte <= 0x9F;
-    if (byte < 0x20 || byte == 0x7F || is_c1) return true;
-  }
-  return false;
-}
 
 Failure invalid(const SubjectName& name, std::string_view reason) {
   return fail(Code::invalid_subject, "The specified subject '{}' is not a valid subject: {}",

@@ -110,7 +110,7 @@ Status get_subject(Call& call, Transaction& txn) {
   return {};
 }
 
-Status get_version(Call& call, Transaction& txn) {
+Status view_version(Call& call, Transaction& txn) {
   TENET_ASSIGN(const Found version, requested_version(call, txn.state()));
   TENET_ASSIGN(const Authors authors, authors_of(call, {&version, 1}));
   TENET_ASSIGN(const registry::Body* body, txn.facts().body(*version.schema));
@@ -184,20 +184,20 @@ Status reply_numbers(Call& call, const std::vector<int32_t>& numbers) {
   return {};
 }
 
-registry::Removal removal_of(const Call& call) {
+registry::Removal one_step_removal_of(const Call& call) {
   return call.flag("permanent") ? registry::Removal::outright : registry::Removal::soft;
 }
 
 Status remove_subject(Call& call, Transaction& txn) {
   TENET_ASSIGN(const auto numbers,
-               delete_subject(txn, call.subject(txn.state()), removal_of(call)));
+               delete_subject(txn, call.subject(txn.state()), one_step_removal_of(call)));
   return reply_numbers(call, numbers);
 }
 
 Status remove_version(Call& call, Transaction& txn) {
   TENET_ASSIGN(const int32_t given, call.version());
   TENET_ASSIGN(const int32_t number,
-               delete_version(txn, {call.subject(txn.state()), given}, removal_of(call)));
+               delete_version(txn, {call.subject(txn.state()), given}, one_step_removal_of(call)));
   return reply_numbers(call, {number});
 }
 
@@ -244,7 +244,7 @@ Routes management_routes() {
       {"POST", "/tenet/v1/subjects/{subject}/restore", restore, alter, writes, on_worker},
       {"POST", "/tenet/v1/subjects/{subject}/versions", add_version, read_or_alter, writes,
        on_worker},
-      {"GET", "/tenet/v1/subjects/{subject}/versions/{version}", get_version, read, reads,
+      {"GET", "/tenet/v1/subjects/{subject}/versions/{version}", view_version, read, reads,
        on_worker},
       {"PUT", "/tenet/v1/subjects/{subject}/versions/{version}", edit_version, alter, writes,
        on_worker},

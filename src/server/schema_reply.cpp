@@ -15,13 +15,13 @@ using registry::Found;
 using registry::Transaction;
 
 // Copying more than this at once would hold up the other connections of an I/O thread.
-constexpr size_t small_body_bytes = 1 << 20;
+constexpr size_t small_reply_bytes = 1 << 20;
 
 std::string_view format_of(const Call& call) { return trim(call.query("format").value_or("")); }
 
 Result<const Body*> body_of(Transaction& txn, const Found& found) {
   TENET_ASSIGN(const Body* body, txn.facts().body(*found.schema));
-  if (body->json().size() > small_body_bytes) TENET_TRY(txn.facts().may_take_long());
+  if (body->json().size() > small_reply_bytes) TENET_TRY(txn.facts().may_take_long());
   return body;
 }
 

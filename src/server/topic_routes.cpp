@@ -8,11 +8,11 @@ namespace {
 using kafka::Order;
 using registry::Transaction;
 
-constexpr size_t page_bytes = 4 << 20;
+constexpr size_t record_page_bytes = 4 << 20;
 constexpr std::chrono::seconds page_time(10);
 
 // Named hosts are a sign of a proxy in front.
-Result<const Brokers*> brokers_for(const Call& call) {
+Result<const Brokers*> browsable_brokers(const Call& call) {
   const Node& node = call.node();
   if (node.brokers == nullptr) {
     return fail(Code::not_configured,
@@ -57,7 +57,7 @@ bool contains_ignoring_case(std::string_view text, std::string_view part) {
 }
 
 Status list_topics(Call& call, Transaction& txn) {
-  TENET_ASSIGN(const Brokers* brokers, brokers_for(call));
+  TENET_ASSIGN(const Brokers* brokers, browsable_brokers(call));
   TENET_ASSIGN(int64_t room, page_size(call, 200, 10'000));
   const auto ask = [](kafka::Browser browser) { return browser.connection().topics(); };
   TENET_ASSIGN(const std::vector<kafka::Topic> topics,
@@ -92,7 +92,7 @@ struct Opened {
 };
 
 Result<Opened> open_topic(const Call& call, const Transaction& txn) {
-  TENET_ASSIGN(const Brokers* brokers, brokers_for(call));
+  TENET_ASSIGN(const Brokers* brokers, browsable_brokers(call));
   const std::string name(call.parameter("topic"));
   if (!may_read(txn, *brokers, name)) {
     return txn.denied(fmt::format("operation Read on topic '{}'", excerpt(name)));
@@ -172,7 +172,7 @@ Status list_messages(Call& call, Transaction& txn) {
   TENET_ASSIGN(const int64_t limit, page_size(call, 50, 500));
   TENET_ASSIGN(Opened opened, open_topic(call, txn));
   TENET_ASSIGN(const kafka::Cursor start, requested_start(call, opened.topic));
-  const kafka::PageLimits limits{static_cast<size_t>(limit), page_bytes, page_time};
+  const kafka::PageLimits limits{static_cast<size_t>(limit), record_page_bytes, page_time};
   TENET_ASSIGN(const kafka::Page page,
                opened.browser.read(opened.topic, start, limits).map_error(as_reply));
   TENET_ASSIGN(RecordReader reader, RecordReader::create(txn, opened.topic.name));

@@ -5,6 +5,7 @@
 
 #include "avro/defaults.h"
 #include "avro/union_match.h"
+#include "explain/avro/samples.h"
 #include "explain/avro/wording.h"
 #include "explain/phrases.h"
 #include "json/writer.h"
@@ -36,8 +37,6 @@ bool are_alike(std::string a, std::string b) {
 std::span<const NodeId> branches_of(const Schema& schema, const NodeId& type) {
   return schema[type].type == Type::union_ ? std::span(schema[type].branches) : std::span(&type, 1);
 }
-
-json::Value integer(int64_t number) { return json::Number{std::to_string(number)}; }
 
 bool has(const std::vector<std::string>& names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();

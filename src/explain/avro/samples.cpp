@@ -13,8 +13,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-json::Value integer(int64_t number) { return json::Number{std::to_string(number)}; }
-
 // Times are all 10:30 on 15 January 2024.
 int64_t example_integer(Logical kind) {
   constexpr int64_t day = 19'737;
@@ -141,6 +139,8 @@ std::optional<json::Value> Samples::make(NodeId type, Style style, size_t depth)
   if (is_zero || !value) return value;
   return in_branch(schema_[branch], std::move(*value));
 }
+
+json::Value integer(int64_t number) { return json::Number{std::to_string(number)}; }
 
 json::Value object_of(std::string_view key, json::Value value) {
   json::Value object = json::Object();

@@ -38,6 +38,7 @@ class Samples {
   std::vector<size_t> sizes_;
 };
 
+json::Value integer(int64_t number);
 json::Value object_of(std::string_view key, json::Value value);
 
 // `value` as that branch of a union.

@@ -6,7 +6,7 @@ namespace tenet::jsonschema {
 namespace {
 
 // In order, each once.
-class Names {
+class NameSet {
  public:
   bool add(std::string_view name) {
     const bool is_new = known_.emplace(name).second;
@@ -58,8 +58,8 @@ Found value_of_member(Search& search, const Sketch& sketch, const std::string& n
 
 // Every name that some schema treats in a way of its own, then `fresh` that none mentions. Only a
 // sample stands for the names that a pattern or `propertyNames` singles out.
-Names telling_names(Search& search, const Sketch& sketch, size_t fresh) {
-  Names names;
+NameSet telling_names(Search& search, const Sketch& sketch, size_t fresh) {
+  NameSet names;
   std::vector<const Pattern*> patterns;
   Nodes name_schemas;
   for (const auto& [name, goal] : sketch.members) names.add(name);
@@ -134,7 +134,7 @@ bool is_required(const Sketch& sketch, std::string_view name) {
 
 Found build_object(Search& search, const Sketch& sketch) {
   Sketch sizes{.least = sketch.least, .most = sketch.most};
-  Names present;
+  NameSet present;
   for (const Node* schema : sketch.goal.valid) {
     const ObjectRules& rules = rules_in(schema->objects);
     if (!search.budget.spend(rules.properties.size() / 8 + 6 * rules.required_count)) return {};

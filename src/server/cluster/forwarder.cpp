@@ -27,9 +27,9 @@ constexpr auto obsolete_grace = 1s;
 constexpr auto own_headers = std::to_array<std::string_view>(
     {"Connection", "Content-Length", "Content-Type", "Date", "Transfer-Encoding", "X-Request-ID"});
 
-class Transfer {
+class Relay {
  public:
-  explicit Transfer(Dispatch dispatch) : dispatch_(std::move(dispatch)) {
+  explicit Relay(Dispatch dispatch) : dispatch_(std::move(dispatch)) {
     set(CURLOPT_URL, dispatch_.url.c_str());
     set(CURLOPT_PROTOCOLS_STR, "http,https");
     set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
@@ -110,17 +110,17 @@ class Transfer {
   }
 
   static int count_sending(void* self, char*, char*, int, int) {
-    ++static_cast<Transfer*>(self)->sendings_;
+    ++static_cast<Relay*>(self)->sendings_;
     return CURL_PREREQFUNC_OK;
   }
 
   static size_t take_body(const char* data, size_t /*one*/, size_t size, void* self) {
-    static_cast<Transfer*>(self)->reply_.body.append(data, size);
+    static_cast<Relay*>(self)->reply_.body.append(data, size);
     return size;
   }
 
   static size_t take_header(const char* data, size_t /*one*/, size_t size, void* self) {
-    Forwarded& reply = static_cast<Transfer*>(self)->reply_;
+    Forwarded& reply = static_cast<Relay*>(self)->reply_;
     const std::string_view line = trim({data, size});
     const size_t colon = line.find(':');
     if (colon == std::string_view::npos || line.starts_with("HTTP/")) return size;
@@ -156,7 +156,7 @@ class Transfers {
   }
 
   void add(Dispatch dispatch) {
-    auto transfer = std::make_unique<Transfer>(std::move(dispatch));
+    auto transfer = std::make_unique<Relay>(std::move(dispatch));
     CURL* handle = transfer->handle();
     all_[handle] = std::move(transfer);
     if (curl_multi_add_handle(multi_, handle) != CURLM_OK) finish(handle, CURLE_FAILED_INIT);
@@ -187,7 +187,7 @@ class Transfers {
   }
 
   CURLM* multi_;
-  std::unordered_map<CURL*, std::unique_ptr<Transfer>> all_;
+  std::unordered_map<CURL*, std::unique_ptr<Relay>> all_;
   Clock::time_point next_look_;
 };
 

@@ -10,9 +10,11 @@ namespace {
 constexpr size_t most_login_bytes = 2048;
 // About 25 seconds of work for one thread: less than clients wait for a reply.
 constexpr size_t most_attempts = 1024;
-constexpr size_t most_waiting = 16'384;
+constexpr size_t most_waiting_sign_ins = 16'384;
 
-Failure busy() { return fail(Code::too_many_requests, "Too many sign-ins are waiting; try again"); }
+Failure too_many_sign_ins() {
+  return fail(Code::too_many_requests, "Too many sign-ins are waiting; try again");
+}
 
 constexpr std::chrono::nanoseconds longest_rest = std::chrono::milliseconds(300);
 
@@ -51,9 +53,9 @@ void PasswordChecker::check(const auth::Tag& tag, Login login, const std::string
                             Checked then) {
   std::unique_lock lock(mutex_);
   const auto [place, is_new] = attempts_.try_emplace(tag, Attempt{std::move(login)});
-  if (!is_new && waiting_ >= most_waiting) {
+  if (!is_new && waiting_ >= most_waiting_sign_ins) {
     lock.unlock();
-    return then(busy());
+    return then(too_many_sign_ins());
   }
   place->second.waiting.push_back(std::move(then));
   ++waiting_;
@@ -62,7 +64,7 @@ void PasswordChecker::check(const auth::Tag& tag, Login login, const std::string
   // The pool holds one job for each attempt in the queue.
   if (queue_.size() <= most_attempts) return pool_.run([this] { check_next(); });
   std::ranges::move(release(queue_.take_surplus()), std::back_inserter(turned_away_));
-  const bool is_crowded = turned_away_.size() >= most_waiting;
+  const bool is_crowded = turned_away_.size() >= most_waiting_sign_ins;
   lock.unlock();
   if (is_crowded) tick();
 }
@@ -71,7 +73,7 @@ void PasswordChecker::tick() {
   std::unique_lock lock(mutex_);
   const std::vector<Checked> due = std::exchange(turned_away_, {});
   lock.unlock();
-  for (const Checked& each : due) each(busy());
+  for (const Checked& each : due) each(too_many_sign_ins());
 }
 
 void PasswordChecker::check_next() {

@@ -13,7 +13,9 @@ namespace {
 // Between requests to the provider, however many tokens name keys that it never had.
 constexpr std::chrono::seconds least_pause(5);
 
-Failure busy() { return fail(Code::unavailable, "Too many tokens are waiting; try again"); }
+Failure too_many_tokens() {
+  return fail(Code::unavailable, "Too many tokens are waiting; try again");
+}
 
 Result<std::string> discover_keys(const OidcOptions& options) {
   const std::string url = options.issuer.substr(0, options.issuer.find_last_not_of('/') + 1) +
@@ -75,7 +77,7 @@ void TokenChecker::stop() {
 }
 
 void TokenChecker::check(const auth::Tag& tag, std::string_view text, Checked then) {
-  if (pool_.is_full()) return then(busy());
+  if (pool_.is_full()) return then(too_many_tokens());
   pool_.run([this, tag, text = std::string(text), then = std::move(then)] {
     Result<auth::Token> token = auth::Token::parse(text);
     if (!token) return then(Failure(token.error()));
@@ -83,7 +85,7 @@ void TokenChecker::check(const auth::Tag& tag, std::string_view text, Checked th
     if (known != nullptr && known->may_hold(token->key_id())) return then(verdict_on(tag, *token));
 
     // The provider may have a new key. Only such tokens wait for its answer.
-    if (fetcher_.is_full()) return then(busy());
+    if (fetcher_.is_full()) return then(too_many_tokens());
     fetcher_.run([this, tag, then, parsed = std::move(*token)] {
       const auto held = keys().first;
       if ((held == nullptr || !held->may_hold(parsed.key_id())) && Clock::now() >= next_search_) {

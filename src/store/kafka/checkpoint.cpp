@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 
 // Many steps in one transaction cost little more than one.
 constexpr auto gathering = 200ms;
-constexpr auto retry_pause = 2s;
+constexpr auto save_retry_pause = 2s;
 
 }  // namespace
 
@@ -89,7 +89,7 @@ void Checkpoint::run() {
   std::unique_lock lock(mutex_);
   for (bool is_last = false; !is_last;) {
     changed_.wait(lock, [&] { return stopping_ || !queue_.empty() || !items.empty(); });
-    changed_.wait_for(lock, failing_ ? retry_pause : gathering,
+    changed_.wait_for(lock, failing_ ? save_retry_pause : gathering,
                       [&] { return stopping_ || (wanted_ > written_ && !failing_); });
     std::ranges::move(std::exchange(queue_, {}), std::back_inserter(items));
     const uint64_t taken = queued_;

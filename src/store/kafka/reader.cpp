@@ -15,7 +15,7 @@ namespace {
 using namespace std::chrono_literals;
 using std::chrono::milliseconds;
 
-constexpr auto retry_pause = 250ms;
+constexpr auto read_retry_pause = 250ms;
 
 class Reader {
  public:
@@ -36,7 +36,7 @@ class Reader {
       if (!std::exchange(has_warned, true)) {
         spdlog::warn("Cannot read the topic, and will try again: {}", ended.error().message);
       }
-      std::ignore = node_.progress.rest(retry_pause);
+      std::ignore = node_.progress.rest(read_retry_pause);
     }
     if (!is_new()) save({});
     return {};
