@@ -8,8 +8,9 @@ project(
 include(CMakeDependentOption)
 option(TENET_PROGRAM "Build the tenet program as well as the library" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(TENET_PROTOBUF "Build the library's Protobuf part" ON "NOT TENET_PROGRAM" ON)
-cmake_dependent_option(TENET_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL}
+cmake_dependent_option(TENET_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL}
                        TENET_PROGRAM OFF)
+cmake_dependent_option(TENET_BENCHMARKS "Build the benchmarks" ON TENET_TESTS OFF)
 option(TENET_UNITY "Compile each folder as one unit: quicker from cold, slower after an edit" ON)
 option(TENET_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -49,7 +50,10 @@ endif()
 include(cmake/Package.cmake)
 
 if(TENET_TESTS)
+  add_subdirectory(tests/sanitizers)
+  add_subdirectory(examples) # The end-to-end tests run them.
+endif()
+if(TENET_BENCHMARKS)
   add_subdirectory(bench/avro)
   add_subdirectory(bench/serde)
-  add_subdirectory(examples) # The end-to-end tests run them.
 endif()

@@ -11,6 +11,7 @@ CMAKE := cmake
 LIBRARIES := setup-program
 endif
 BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
+TARGETS ?= tenet
 JOBS ?= $(shell nproc)
 PYTHON := .venv/bin/python
 # Many tests mostly wait, for a broker or an election, so there are more workers than cores.
@@ -19,6 +20,9 @@ PYTEST := $(PYTHON) -m pytest --numprocesses 3 --dist loadfile
 export TENET_CASES ?= $(abspath ../shared/cases)
 export TENET_BIN ?= $(abspath $(BUILD)/tenet)
 
+CONCURRENT_TESTS := audit backup client_states cluster cluster_failures cluster_faults durability \
+  explanations http search sign_in sign_in_cluster tls tokens topics
+
 NODE_CLIENTS := tests/conformance/clients/node
 GO_CLIENTS := tests/conformance/clients/go
 WITH_GO := $(GO_CLIENTS)/with-go
@@ -26,7 +30,8 @@ WITH_GO := $(GO_CLIENTS)/with-go
 CXX_FILES = $(shell git ls-files -co --exclude-standard '*.cpp' '*.h')
 SHELL_FILES = $(WITH_GO) .ci/run scripts/setup
 
-.PHONY: run kafka build build-all test test-conda conformance lint format clients lint-clients bench clean
+.PHONY: test-asan test-tsan
+.PHONY: run kafka build build-all test  test-conda conformance lint format clients lint-clients bench clean
 .NOTPARALLEL:
 
 run: build
@@ -36,7 +41,7 @@ kafka: setup-kafka
 	@python3 -m tools.kafka $(ARGS)
 
 build: $(LIBRARIES) $(BUILD)/build.ninja
-	$(CMAKE) --build --preset $(PRESET) -j $(JOBS) --target tenet
+	$(CMAKE) --build --preset $(PRESET) -j $(JOBS) --target $(TARGETS)
 
 build-all: $(LIBRARIES) $(BUILD)/build.ninja
 	$(CMAKE) --build --preset $(PRESET) -j $(JOBS)
@@ -44,6 +49,20 @@ build-all: $(LIBRARIES) $(BUILD)/build.ninja
 test: setup-test build-all .venv/installed ui/node_modules/installed
 	ctest --preset unit --test-dir $(BUILD)
 	$(PYTEST) tests/e2e
+
+# The same under AddressSanitizer and UBSan. The REST tests use SQLite; the clusters' tests cover Kafka.
+test-asan: setup-sanitizers .venv/installed
+	$(MAKE) build-all PRESET=asan
+	ctest --preset unit --test-dir build-asan
+	TENET_BIN=$(abspath build-asan/tenet) TENET_SANITIZER=address TENET_STORES=sqlite \
+	  $(PYTEST) tests/e2e --ignore tests/e2e/ui
+
+test-tsan: setup-sanitizers .venv/installed
+	$(MAKE) build PRESET=tsan TARGETS='tenet client_probe serde_unit'
+	build-tsan/tests/serde_unit --gtest_brief=1
+	TENET_BIN=$(abspath build-tsan/tenet) TENET_SANITIZER=thread TENET_STORES=sqlite \
+	  TSAN_OPTIONS=suppressions=$(abspath tests/sanitizers/thread-suppressions.txt) \
+	  $(PYTEST) $(CONCURRENT_TESTS:%=tests/e2e/test_%.py)
 
 # The tests that lean most on librdkafka and OpenSSL. Only a newer librdkafka manages broker users.
 test-conda: setup-test .venv/installed
@@ -84,7 +103,7 @@ bench: setup-bench build-all .venv/installed
 	$(PYTHON) -m bench $(ARGS)
 
 clean:
-	rm -rf build build-asan build-tsan build-conda .conda .venv ui/node_modules
+	rm -rf build build-* .conda .venv ui/node_modules
 
 setup-%:
 	@scripts/setup $*

@@ -8,10 +8,14 @@ add_compile_options(-Wall -Wextra -Wshadow -Wnon-virtual-dtor -Wimplicit-fallthr
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 reports these inside std::string, std::optional and std::variant for correct code.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
-  # Only with the compiler that CI uses: a newer one's new warning must not stop `make run`.
-  if(TENET_WERROR)
-    add_compile_options(-Werror)
-  endif()
+  set(is_reference_compiler ON)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # It finds deprecated calls inside libstdc++, and takes other files' local names for shadowed.
+  add_compile_options(-Wno-deprecated-declarations -Wno-shadow)
+endif()
+# Only with the compiler that CI uses: a newer one's new warning must not stop `make run`.
+if(TENET_WERROR AND is_reference_compiler)
+  add_compile_options(-Werror)
 endif()
 
 # A project that embeds Tenet chooses its own launcher and linker.

@@ -1,7 +1,7 @@
-"""Run clang-tidy on the C++ files of a finished build: tidy.py BUILD_DIR [PATH_PREFIX...]
+"""Run clang-tidy on the units of a finished build: tidy.py BUILD_DIR [PART_OF_A_PATH...]
 
-A file that passed is not checked again until it, a project header it includes, its flags or the
-checks change. Those verdicts are kept in the user's cache folder.
+A unit that passed is not checked again until a project file in it, its flags or the checks
+change. Those verdicts are kept in the user's cache folder.
 """
 
 import hashlib
@@ -39,7 +39,7 @@ def check(entry: dict[str, str], inputs: dict[str, list[Path]], build: Path, set
         return False
     digest = hashlib.sha256((setup + entry["command"].replace(str(ROOT), "")).encode())
     for path in inputs[object_file]:
-        digest.update(hashlib.sha256(path.read_bytes()).digest())
+        digest.update(hashlib.sha256(path.read_bytes().replace(bytes(ROOT), b"")).digest())
     stamp = PASSED / digest.hexdigest()
     if stamp.exists():
         return True
@@ -56,18 +56,22 @@ def check(entry: dict[str, str], inputs: dict[str, list[Path]], build: Path, set
     return True
 
 
+def holds_our_code(unit: Path, build: Path) -> bool:
+    return unit.parent.name == "Unity" or not unit.is_relative_to(build)
+
+
 def main() -> int:
     build = Path(sys.argv[1]).resolve()
-    prefixes = tuple(str(ROOT / prefix) for prefix in sys.argv[2:]) or (str(ROOT),)
+    parts = sys.argv[2:] or [""]
     commands = json.loads((build / "compile_commands.json").read_text())
-    written = [entry for entry in commands if not Path(entry["file"]).is_relative_to(build)]
-    entries = [entry for entry in written if entry["file"].startswith(prefixes)]
+    ours = [entry for entry in commands if holds_our_code(Path(entry["file"]), build)]
+    entries = [entry for entry in ours if any(part in entry["file"] for part in parts)]
     inputs = project_inputs(build)
     setup = output_of(CLANG_TIDY, "--version") + (ROOT / ".clang-tidy").read_text()
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         verdicts = list(pool.map(lambda entry: check(entry, inputs, build, setup), entries))
-    print(f"clang-tidy: {verdicts.count(True)} of {len(verdicts)} files clean")
+    print(f"clang-tidy: {verdicts.count(True)} of {len(verdicts)} units clean")
     return 0 if verdicts and all(verdicts) else 1
 
 

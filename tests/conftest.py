@@ -38,6 +38,32 @@ def no_saved_login(tmp_path_factory):
         yield
 
 
+def fail_on_reports(folder):
+    reports = [(path, path.read_text(errors="replace")) for path in folder.iterdir()]
+    for path, _ in reports:
+        path.unlink()
+    if reports:
+        pytest.fail("\n".join(text for _, text in reports), pytrace=False)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def sanitizer_reports(tmp_path_factory):
+    """Where a sanitized program writes its findings, so that a test which expects the program to
+    fail, or kills it, cannot hide one."""
+    folder = tmp_path_factory.mktemp("sanitizer")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
+            patch.setenv(name, f"log_path={folder}/report {os.environ.get(name, '')}")
+        yield folder
+    fail_on_reports(folder)
+
+
+@pytest.fixture(autouse=True)
+def no_sanitizer_report(sanitizer_reports):
+    yield
+    fail_on_reports(sanitizer_reports)
+
+
 @pytest.fixture(scope="session", params=os.environ.get("TENET_STORES", ",".join(STORES)).split(","))
 def store(request):
     """TENET_STORES=sqlite runs the tests on that store alone."""

@@ -1,0 +1,4 @@
+add_library(c11_threads OBJECT c11_threads.cpp)
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=thread")
+  target_link_libraries(tenet PRIVATE c11_threads)
+endif()
