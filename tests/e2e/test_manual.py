@@ -11,13 +11,21 @@ import pytest
 from e2e.manual import ROOT, Page, Step, Terminal, commands_under, help_of
 
 from tools.cluster import new_topic_name
-from tools.registry import Client
+from tools.registry import Client, program
 
 MANUAL = sorted(str(path.relative_to(ROOT)) for path in ROOT.glob("docs/*.md"))
 MARKDOWN = MANUAL + sorted(
     str(path.relative_to(ROOT)) for name in ("*.md", "*/README.md") for path in ROOT.glob(name)
 )
 NEEDS_KAFKA = re.compile(r":9092\b|tenet (topic|produce|consume) ")
+FLAG = re.compile(r"(?<![\w-])--[a-z][\w.-]*")
+WHAT_EXAMPLES_ASSUME = """
+#include <iostream>
+using namespace tenet;
+extern fleet::Trip trip;
+extern avro::Schema writer;
+extern std::string bytes;
+"""
 
 
 @pytest.fixture
@@ -107,8 +115,31 @@ def test_every_command_and_flag_that_is_shown_exists():
         if rest and commands_under(first):
             assert rest[0] in commands_under(first), (path, line)
             command.append(rest[0])
-        flag = re.compile(r"(?<![\w-])--[a-z][\w.-]*")
-        assert set(flag.findall(line)) <= set(flag.findall(help_of(*command))), (path, line)
+        assert set(FLAG.findall(line)) <= set(FLAG.findall(help_of(*command))), (path, line)
+
+
+@pytest.mark.parametrize("name", ["command-line", "concepts", "clusters", "security", "migration"])
+def test_flags_that_a_page_names_exist(name):
+    commands = [[command] for command in commands_under()]
+    commands += [[group, action] for group in commands_under() for action in commands_under(group)]
+    known = {flag for command in commands for flag in FLAG.findall(help_of(*command))}
+    named = set(FLAG.findall(" ".join(re.findall(r"`(--[^`]+)`", Page(f"docs/{name}.md").prose))))
+    assert named
+    assert named <= known
+
+
+def test_the_library_s_examples_compile(tmp_path):
+    schemas = [ROOT / "examples/schemas" / name for name in ("stop.avsc", "trip.avsc")]
+    subprocess.run([program(), "codegen", *schemas, "--output-dir", tmp_path], check=True)
+    blocks = Page("docs/library.md").blocks("cpp")
+    assert blocks
+    include = re.compile(r"^#include.*\n", re.MULTILINE)
+    source = "".join(include.findall("".join(blocks))) + WHAT_EXAMPLES_ASSUME
+    for number, block in enumerate(blocks):
+        source += f"void example_{number}() {{\n{include.sub('', block)}}}\n"
+    (tmp_path / "examples.cpp").write_text(source)
+    compiler = ["g++", "-std=c++20", "-fsyntax-only", "-I", ROOT / "include"]
+    subprocess.run([*compiler, tmp_path / "examples.cpp"], check=True)
 
 
 @pytest.mark.parametrize("path", MARKDOWN)
