@@ -87,7 +87,7 @@ class Terminal(ExitStack):
         super().__init__()
         self.folder = folder
         self.ports = {}
-        self._kafka_topic = None
+        self._node_env = {}
         (folder / "build").mkdir()
         (folder / "build/tenet").symlink_to(program().resolve())
         shutil.copy(ROOT / "Makefile", folder)
@@ -107,7 +107,10 @@ class Terminal(ExitStack):
     def use_broker(self, address, topic):
         self.ports["9092"] = address.rpartition(":")[2]
         self.env["TENET_BOOTSTRAP_SERVER"] = address
-        self._kafka_topic = topic
+        self._node_env = {
+            "TENET_KAFKA_TOPIC": topic,
+            "TENET_ELECTION_TIMEOUT": str(int(PATIENCE_SECONDS)),
+        }
 
     def run(self, command):
         """Returns the status and the screen. A server, which ends in `&`, is left running."""
@@ -129,11 +132,10 @@ class Terminal(ExitStack):
         listen = re.search(r" --listen 127\.0\.0\.1:(\d+)", command)
         port = listen[1] if listen else DEFAULT_PORT
         command = self._with_real_ports(command.replace(listen[0], "") if listen else command)
-        own_topic = {"TENET_KAFKA_TOPIC": self._kafka_topic} if " --kafka " in command else {}
         process = subprocess.Popen(
             ["bash", "-c", f"exec {command}"],
             cwd=self.folder,
-            env=self.env | own_topic,
+            env=self.env | (self._node_env if " --kafka " in command else {}),
             stdout=subprocess.PIPE,
             start_new_session=True,
         )
