@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <boost/locale/utf.hpp>
-
 namespace tenet {
 namespace {
 
@@ -24,15 +22,6 @@ int compare_as_utf16(std::string_view a, std::string_view b) {
   if (in_a == a.end()) return in_b == b.end() ? 0 : -1;
   if (in_b == b.end()) return 1;
   return utf16_rank(*in_a) - utf16_rank(*in_b);
-}
-
-bool is_valid_utf8(std::string_view text) {
-  namespace utf = boost::locale::utf;
-  for (auto next = text.begin(); next != text.end();) {
-    const utf::code_point decoded = utf::utf_traits<char>::decode(next, text.end());
-    if (decoded == utf::illegal || decoded == utf::incomplete) return false;
-  }
-  return true;
 }
 
 std::string_view utf8_prefix(std::string_view text, size_t max_bytes) {

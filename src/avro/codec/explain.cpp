@@ -7,7 +7,7 @@
 
 #include "avro/codec/program.h"
 #include "avro/codec/skip.h"
-#include "avro/codec/utf8.h"
+#include "base/text.h"
 
 namespace tenet::avro::detail {
 namespace {
@@ -111,7 +111,7 @@ std::string path_step(const Shape& whole, size_t position, std::string_view key)
   if (whole.type == Type::record) return "." + excerpt(whole.node->fields[position].name);
   if (whole.type == Type::array) return fmt::format("[{}]", position);
   std::string shown = excerpt(key, 40);
-  const bool is_text = is_utf8(shown);
+  const bool is_text = is_valid_utf8(shown);
   std::ranges::replace_if(
       shown, [&](unsigned char c) { return c < 0x20 || (c >= 0x80 && !is_text); }, '?');
   return fmt::format("[\"{}\"]", shown);

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "avro/codec/transcode.h"
-#include "avro/codec/utf8.h"
 #include "avro/defaults.h"
+#include "base/text.h"
 #include "json/writer.h"
 
 namespace tenet::avro::detail {
@@ -35,7 +35,7 @@ void append_mended(std::string_view text, std::string& out) {
   while (!text.empty()) {
     const int size = std::clamp(std::countl_one(static_cast<uint8_t>(text[0])), 1, 4);
     const std::string_view character = text.substr(0, size);
-    const bool is_valid = is_utf8(character);
+    const bool is_valid = is_valid_utf8(character);
     out += is_valid ? character : "\xEF\xBF\xBD";
     text.remove_prefix(is_valid ? character.size() : 1);
   }
@@ -123,7 +123,7 @@ class JsonPrinter {
     }
     thread_local std::string characters;
     thread_local std::string escaped;
-    if (type != Type::string || !is_utf8(text)) {
+    if (type != Type::string || !is_valid_utf8(text)) {
       characters.clear();
       type == Type::string ? append_mended(text, characters)
                            : append_text_of_bytes(text, characters);

@@ -4,7 +4,7 @@
 #include "avro/codec/cells.h"
 #include "avro/codec/editor.h"
 #include "avro/codec/explain.h"
-#include "avro/codec/utf8.h"
+#include "base/text.h"
 
 namespace tenet::avro {
 
@@ -107,7 +107,7 @@ ValueRef ValueRef::append() const {
 }
 
 ValueRef ValueRef::insert(std::string_view key) const {
-  if (!detail::is_utf8(key)) return ValueRef(failed(problem("the key is not UTF-8")));
+  if (!is_valid_utf8(key)) return ValueRef(failed(problem("the key is not UTF-8")));
   ValueRef map = opened_as(Type::map);
   if (map.error_) return map;
   const std::optional<size_t> known = find(*held(), key);
@@ -156,7 +156,7 @@ Status ValueRef::set_real(double value, Type preferred) const {
 
 Status ValueRef::set_text(std::string_view text) const {
   const auto string = shape_->branch_of(Type::string);
-  if (string && detail::is_utf8(text)) return put_text(*string, text);
+  if (string && is_valid_utf8(text)) return put_text(*string, text);
   for (uint32_t i = 0; i < shape_->branch_count(); ++i) {
     if (const auto symbol = shape_->branch(i).node->find_symbol(text)) return put({i, 0, *symbol});
   }
@@ -166,7 +166,7 @@ Status ValueRef::set_text(std::string_view text) const {
            (shape.type == Type::bytes || (shape.type == Type::fixed && shape.size == text.size()));
   });
   if (bytes) return put_text(*bytes, text);
-  if (!detail::is_utf8(text)) return refusal("text that is not UTF-8");
+  if (!is_valid_utf8(text)) return refusal("text that is not UTF-8");
   return refusal(fmt::format("the string \"{}\"", excerpt(text, 40)));
 }
 

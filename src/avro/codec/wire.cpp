@@ -2,7 +2,7 @@
 #include <tenet/avro/detail/struct_read.h>
 #include <tenet/avro/detail/writer.h>
 
-#include "avro/codec/utf8.h"
+#include "base/text.h"
 
 namespace tenet::avro::detail {
 namespace {
@@ -73,14 +73,14 @@ char* Output::append(char* at, std::string_view bytes) {
 }
 
 char* Output::append_text(char* at, std::string_view text) {
-  if (!is_utf8(text)) fail(Flaw::bad_utf8, at);
+  if (!is_valid_utf8(text)) fail(Flaw::bad_utf8, at);
   Writer writer{at, this};
   writer.write_count(text.size());
   return append(writer.at, text);
 }
 
 void Output::check_text(const char* at, std::string_view text) {
-  if (!is_utf8(text)) fail(Flaw::bad_utf8, at);
+  if (!is_valid_utf8(text)) fail(Flaw::bad_utf8, at);
 }
 
 void Output::fail(Flaw why, const char* at, int64_t number) {
