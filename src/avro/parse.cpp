@@ -5,7 +5,6 @@
 #include <array>
 #include <numeric>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "avro/avro.h"
 #include "avro/defaults.h"
@@ -13,6 +12,7 @@
 #include "avro/java_number.h"
 #include "avro/outline.h"
 #include "base/text.h"
+#include "format/tag_list.h"
 #include "json/writer.h"
 
 namespace tenet::avro {
@@ -53,12 +53,6 @@ json::Object take_properties(json::Value& object, std::span<const std::string_vi
     properties.push_back({member.key, std::move(member.value)});
   }
   return properties;
-}
-
-void drop_repeats(std::vector<std::string>& names) {
-  if (names.size() < 2) return;
-  std::unordered_set<std::string> seen;
-  std::erase_if(names, [&](const std::string& name) { return !seen.insert(name).second; });
 }
 
 // Sorts positions by their key, and returns one whose key repeats.
@@ -340,7 +334,7 @@ class Parser {
       return invalid("The aliases of '{}' must be an array of strings", excerpt(name));
     }
     for (json::Value& alias : *aliases->if_array()) out.push_back(std::move(*alias.if_string()));
-    drop_repeats(out);
+    keep_distinct(out);
     return {};
   }
 
@@ -352,7 +346,7 @@ class Parser {
       TENET_ASSIGN(alias, qualify(alias, space));
       if (space.empty() && alias.rfind('.') == 0) alias.erase(0, 1);
     }
-    drop_repeats(node.aliases);
+    keep_distinct(node.aliases);
     return {};
   }
 

@@ -5,7 +5,7 @@
 #include "avro/avro.h"
 #include "avro/outline.h"
 #include "format/tag_list.h"
-#include "json/writer.h"
+#include "json/bare_text.h"
 
 namespace tenet::avro {
 namespace {
@@ -19,7 +19,7 @@ Tags tags_in(const json::Object& properties) {
   if (found == properties.end() || found->value.if_array() == nullptr) return {};
   Tags tags;
   for (const json::Value& tag : *found->value.if_array()) {
-    tags.push_back(tag.if_string() != nullptr ? *tag.if_string() : json::to_text(tag));
+    tags.push_back(json::bare_text(tag));
   }
   keep_distinct(tags);
   return tags;

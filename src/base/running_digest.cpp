@@ -4,6 +4,7 @@
 
 #include "base/digest.h"
 #include "base/failure.h"
+#include "base/hex.h"
 
 namespace tenet {
 namespace {
@@ -24,9 +25,7 @@ void RunningSha256::add(std::string_view bytes) {
 std::string RunningSha256::finish() {
   Sha256 digest;
   TENET_ASSERT(EVP_DigestFinal_ex(as_context(context_.get()), digest.data(), nullptr) == 1);
-  std::string text;
-  for (const uint8_t byte : digest) text += fmt::format("{:02x}", byte);
-  return text;
+  return hex_of(bytes_of(digest));
 }
 
 }  // namespace tenet

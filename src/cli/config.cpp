@@ -9,6 +9,7 @@
 #include "cli/schema_commands.h"
 #include "cli/table.h"
 #include "cli/versions.h"
+#include "json/bare_text.h"
 #include "json/parse.h"
 
 namespace tenet::cli {
@@ -52,7 +53,7 @@ class Scope {
     if (reply.if_object() == nullptr) return fail(Code::bad_reply, "The reply holds no settings");
     Table table({"setting", "value"});
     for (const auto& [key, value] : *reply.if_object()) {
-      table.add({key, value.if_string() != nullptr ? *value.if_string() : json::to_text(value)});
+      table.add({key, json::bare_text(value)});
     }
     return table.print();
   }

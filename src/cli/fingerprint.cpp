@@ -1,5 +1,7 @@
 #include <tenet/avro/schema.h>
 
+#include "base/digest.h"
+#include "base/hex.h"
 #include "cli/command.h"
 #include "cli/input.h"
 #include "cli/options.h"
@@ -8,12 +10,6 @@
 
 namespace tenet::cli {
 namespace {
-
-std::string hex(std::span<const uint8_t> bytes) {
-  std::string text;
-  for (const uint8_t byte : bytes) text += fmt::format("{:02x}", byte);
-  return text;
-}
 
 Result<avro::Schema> last_schema(const std::vector<std::string>& paths) {
   std::vector<avro::Schema> schemas;
@@ -32,8 +28,8 @@ Status print_fingerprints(const std::vector<std::string>& paths, std::string_vie
   const std::array<std::pair<std::string_view, std::string>, 4> rows = {{
       {"canonical", schema.canonical_form()},
       {"crc64", fmt::format("{:#018x}", schema.crc64())},
-      {"md5", hex(schema.md5())},
-      {"sha256", hex(schema.sha256())},
+      {"md5", hex_of(bytes_of(schema.md5()))},
+      {"sha256", hex_of(bytes_of(schema.sha256()))},
   }};
   std::string text;
   if (style == "json") {

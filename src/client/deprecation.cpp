@@ -6,8 +6,8 @@
 
 #include <tenet/warnings.h>
 
+#include "base/controls.h"
 #include "base/failure.h"
-#include "base/text.h"
 
 namespace tenet {
 namespace {
@@ -32,21 +32,6 @@ std::string name_of(const RegisteredSchema& schema) {
   return "The schema with GUID " + schema.guid.value_or(Guid()).text();
 }
 
-// With a space for each control character, of ASCII or of the C1 block.
-std::string one_line(std::string_view text) {
-  const bool is_utf8 = is_valid_utf8(text);
-  std::string line;
-  for (const char c : text) {
-    const auto byte = static_cast<uint8_t>(c);
-    if (line.ends_with('\xC2') && byte < 0xA0) {
-      line.back() = ' ';
-    } else {
-      line += byte < ' ' || byte == 0x7F || (byte > 0x7F && !is_utf8) ? ' ' : c;
-    }
-  }
-  return line;
-}
-
 }  // namespace
 
 void set_warning_handler(WarningHandler handler) {
@@ -61,8 +46,8 @@ void client::warn_of_deprecation(const RegisteredSchema& schema, std::string_vie
   const WarningHandler handler = warnings().handler;
   lock.unlock();
 
-  const std::string line =
-      one_line(fmt::format("{} is deprecated{}{}", name, advice.empty() ? "" : ": ", advice));
+  const std::string line = without_controls(
+      fmt::format("{} is deprecated{}{}", name, advice.empty() ? "" : ": ", advice));
   if (handler) return handler(line);
   std::fputs(fmt::format("tenet: warning: {}\n", line).c_str(), stderr);
 }

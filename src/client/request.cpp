@@ -1,30 +1,17 @@
 #include "client/request.h"
 
-#include <memory>
-
-#include <curl/curl.h>
+#include "base/percent.h"
 
 namespace tenet::client {
-namespace {
-
-std::string escaped(std::string_view text) {
-  if (text.empty()) return {};
-  const std::unique_ptr<char, decltype(&curl_free)> result(
-      curl_easy_escape(nullptr, text.data(), static_cast<int>(text.size())), curl_free);
-  return result ? result.get() : "";
-}
-
-}  // namespace
 
 Request& Request::segment(std::string_view text) {
-  const std::string encoded = escaped(text);
-  has_empty_segment_ |= encoded.empty();
-  path_.append("/").append(encoded);
+  has_empty_segment_ |= text.empty();
+  path_.append("/").append(percent_encoded(text));
   return *this;
 }
 
 Request& Request::query(std::string_view name, std::string_view value) {
-  query_.append(query_.empty() ? "?" : "&").append(name).append("=").append(escaped(value));
+  query_.append(query_.empty() ? "?" : "&").append(name).append("=").append(percent_encoded(value));
   return *this;
 }
 

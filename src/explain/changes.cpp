@@ -17,12 +17,6 @@ constexpr size_t most_changes = 1000;
 constexpr size_t longest_value = 200;
 constexpr size_t unpaired = SIZE_MAX;
 
-std::string joined(const std::vector<std::string>& words) {
-  std::string text;
-  for (const std::string& word : words) text.append(text.empty() ? "" : ", ").append(word);
-  return text;
-}
-
 std::vector<std::string> lacking(const std::vector<std::string>& words,
                                  const std::vector<std::string>& others) {
   const std::set<std::string_view> known(others.begin(), others.end());

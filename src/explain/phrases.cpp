@@ -18,10 +18,9 @@ std::string listed(std::span<const std::string_view> names) {
   return shown == names.size() ? text : fmt::format("{} and {} more", text, names.size() - shown);
 }
 
-std::string hex_of(std::string_view bytes) {
-  constexpr std::string_view digits = "0123456789abcdef";
+std::string joined(std::span<const std::string> words) {
   std::string text;
-  for (const unsigned char byte : bytes) text.append({digits[byte >> 4], digits[byte & 0xF]});
+  for (const std::string& word : words) text.append(text.empty() ? "" : ", ").append(word);
   return text;
 }
 

@@ -16,6 +16,7 @@ std::string backquoted(std::string_view name);
 // "`a`, `b` and `c`", or the first few and a count of the rest.
 std::string listed(std::span<const std::string_view> names);
 
-std::string hex_of(std::string_view bytes);
+// "a, b, c", in full.
+std::string joined(std::span<const std::string> words);
 
 }  // namespace tenet::explain

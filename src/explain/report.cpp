@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/config.h"
+#include "base/controls.h"
 
 namespace tenet {
 
@@ -100,14 +101,6 @@ std::string and_more(size_t count, std::string_view noun) {
   return fmt::format(" ({} more {}{}.)", count, noun, count == 1 ? "" : "s");
 }
 
-// Names are users' text, and a line break in one would forge a line of a client's log.
-std::string on_one_line(std::string text) {
-  for (char& c : text) {
-    if (static_cast<unsigned char>(c) < ' ' || c == '\x7f') c = ' ';
-  }
-  return text;
-}
-
 }  // namespace
 
 void write_members(json::Writer& out, const Report& report) {
@@ -159,7 +152,7 @@ std::string summary(const Report& report) {
     line = sentence_for(problem.no_example.value_or(NoExample::skipped));
   }
   if (!problem.fix.empty()) line += " Fix: " + excerpt(problem.fix, longest_sentence);
-  return on_one_line(line + and_more(report.problems.size() - 1, "problem"));
+  return without_controls(line + and_more(report.problems.size() - 1, "problem"));
 }
 
 std::string summary(const Nearest& nearest) {
@@ -175,7 +168,7 @@ std::string summary(const Nearest& nearest) {
     line += fmt::format(" This very schema is version {} of `{}`.", nearest.held_by->version,
                         excerpt(nearest.held_by->subject));
   }
-  return on_one_line(std::move(line));
+  return without_controls(line);
 }
 
 }  // namespace tenet::explain

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "format/tag_list.h"
-#include "json/writer.h"
+#include "json/bare_text.h"
 #include "jsonschema/graph.h"
 #include "jsonschema/jsonschema.h"
 
@@ -17,14 +17,10 @@ using Terms = std::vector<const Term*>;
 
 constexpr std::string_view tags_keyword = "confluent:tags";
 
-std::string text_of(const json::Value& value) {
-  return value.if_string() ? *value.if_string() : json::to_text(value);
-}
-
 Tags tags_in(const json::Value* list) {
   Tags written;
   if (list == nullptr || !list->if_array()) return written;
-  for (const json::Value& tag : *list->if_array()) written.push_back(text_of(tag));
+  for (const json::Value& tag : *list->if_array()) written.push_back(json::bare_text(tag));
   keep_distinct(written);
   return written;
 }
@@ -88,7 +84,7 @@ class SortKey {
     Tags texts;
     for (const ValueSet::Entry& entry : values.entries) {
       if (texts.size() == max_parts) break;
-      texts.push_back(text_of(*entry.value));
+      texts.push_back(json::bare_text(*entry.value));
     }
     add_set(std::move(texts));
   }
@@ -102,7 +98,7 @@ class SortKey {
     add_number(rank_of(*term));
     for (const std::string_view name : {"title", "description", "default"}) {
       const json::Value* value = term->annotation(name);
-      add_text(value ? "+" + text_of(*value) : "");
+      add_text(value ? "+" + json::bare_text(*value) : "");
     }
     const Node& node = *term->node;
     switch (term->kind) {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/digest.h"
+#include "base/hex.h"
 #include "registry/configure.h"
 #include "registry/errors.h"
 #include "registry/explanation.h"
@@ -255,10 +256,7 @@ class Planner {
   }
 
   [[nodiscard]] std::string digest() const {
-    const Sha256 hash = sha256({summary_});
-    std::string text;
-    for (size_t i = 0; i < digest_bytes; ++i) text += fmt::format("{:02x}", hash[i]);
-    return text;
+    return hex_of(bytes_of(sha256({summary_})).substr(0, digest_bytes));
   }
 
   Transaction& writer_;

@@ -5,6 +5,7 @@
 
 #include <tenet/avro/json.h>
 
+#include "base/hex.h"
 #include "explain/avro/wording.h"
 #include "explain/phrases.h"
 
@@ -137,7 +138,7 @@ bool ExampleMaker::illustrate(const Route& route, explain::Problem& problem) {
   const Result<size_t> read = decoder_->to_binary(bytes, ignored);
   if (read || read.error().code != Code::incompatible_schema) return false;
   problem.example = std::move(record);
-  problem.example_hex = explain::hex_of(bytes);
+  problem.example_hex = hex_of(bytes);
   problem.outcome = outcome_of(clash_, route, *value);
   return true;
 }

@@ -7,22 +7,21 @@
 
 #include "explain/avro/wording.h"
 #include "explain/field_cost.h"
+#include "explain/phrases.h"
+#include "json/bare_text.h"
 
 namespace tenet::avro::advice {
 namespace {
 
 // Neither the order of keys nor that of aliases makes another version.
 std::string text_of(json::Value value) {
-  if (const std::string* text = value.if_string()) return *text;
   value.sort_keys();
-  return json::to_text(value);
+  return json::bare_text(value);
 }
 
 std::string sorted_list(std::vector<std::string> names) {
   std::ranges::sort(names);
-  std::string text;
-  for (const std::string& name : names) text.append(text.empty() ? "" : ", ").append(name);
-  return text;
+  return explain::joined(names);
 }
 
 // The type's spelling says these already.

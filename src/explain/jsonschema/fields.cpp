@@ -6,6 +6,7 @@
 
 #include "explain/field_cost.h"
 #include "explain/jsonschema/parts.h"
+#include "json/bare_text.h"
 #include "jsonschema/graph.h"
 
 namespace tenet::explain::json_schema {
@@ -18,10 +19,6 @@ using jsonschema::rules_in;
 
 // How many references, arrays and unions one field is followed through.
 constexpr size_t most_layers = 256;
-
-std::string text_of(const Value& value) {
-  return value.if_string() ? *value.if_string() : json::to_text(value);
-}
 
 const Nodes* alternatives_of(const Node& node) {
   const jsonschema::GeneralRules& rules = rules_in(node.general);
@@ -60,7 +57,7 @@ std::string label_of(const Node& node, size_t& room) {
   if (const Value* type = node.type_keyword) {
     std::string text;
     for (const Value& name : type->if_array() ? *type->if_array() : json::Array{*type}) {
-      text.append(text.empty() ? "" : " | ").append(text_of(name));
+      text.append(text.empty() ? "" : " | ").append(json::bare_text(name));
       const Node* items = rules_in(node.arrays).items;
       if (items && text.ends_with("array")) text += fmt::format("<{}>", label_of(*items, room));
       if (text.size() > 1000) break;
@@ -119,17 +116,18 @@ class Builder {
     if (!node.source->if_object()) return;
     for (const auto& [keyword, value] : *node.source->if_object()) {
       if (keyword == "enum" && value.if_array() && budget_.spend(value.memory_bytes() / 8)) {
-        for (const Value& symbol : *value.if_array()) field.symbols.push_back(text_of(symbol));
+        for (const Value& symbol : *value.if_array())
+          field.symbols.push_back(json::bare_text(symbol));
       }
       if (is_shown_elsewhere(node, keyword) || !budget_.spend(8 + value.memory_bytes() / 8))
         continue;
       if (keyword == "description" && prefix.empty() && field.doc.empty()) {
-        field.doc = text_of(value);
+        field.doc = json::bare_text(value);
       } else if (keyword == "default" && prefix.empty() && !field.default_value) {
         field.default_value = value;
       } else {
         field.properties.try_emplace(prefix + (keyword == "description" ? "type doc" : keyword),
-                                     text_of(value));
+                                     json::bare_text(value));
       }
     }
   }

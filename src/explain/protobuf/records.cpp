@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/hex.h"
 #include "explain/phrases.h"
 #include "json/writer.h"
 
@@ -133,8 +134,7 @@ Datum datum_at(const gp::Message& message, const FieldType& field, int index) {
       const std::string bytes = get(&Reflection::GetString, &Reflection::GetRepeatedString);
       const bool is_plain = std::ranges::all_of(bytes, [](char c) { return c >= ' ' && c <= '~'; });
       return {field.type() == FieldType::TYPE_BYTES ? Datum::Kind::bytes : Datum::Kind::text, bytes,
-              is_plain ? json::to_text(excerpt(bytes))
-                       : "the bytes " + excerpt(explain::hex_of(bytes))};
+              is_plain ? json::to_text(excerpt(bytes)) : "the bytes " + excerpt(hex_of(bytes))};
     }
     case FieldType::CPPTYPE_MESSAGE: break;
   }

@@ -5,6 +5,7 @@
 
 #include <google/protobuf/util/json_util.h>
 
+#include "base/hex.h"
 #include "explain/phrases.h"
 #include "json/parse.h"
 
@@ -72,7 +73,7 @@ struct Trials::Written {
   Verdict show(std::string outcome, explain::Problem& problem) && {
     problem.example = std::move(json);
     problem.example_type = record->GetDescriptor()->full_name();
-    problem.example_hex = explain::hex_of(bytes);
+    problem.example_hex = hex_of(bytes);
     problem.outcome = std::move(outcome);
     return Verdict::breaks;
   }
