@@ -1,6 +1,5 @@
 #include "avro/fingerprint.h"
 
-#include "base/digest.h"
 #include "json/writer.h"
 
 namespace tenet::avro {
@@ -76,9 +75,5 @@ uint64_t crc64_fingerprint(std::string_view form) {
     crc = (crc >> 8) ^ crc_table[(crc ^ static_cast<uint8_t>(byte)) & 0xFF];
   return crc;
 }
-
-std::array<uint8_t, 16> md5_fingerprint(std::string_view form) { return md5({form}); }
-
-std::array<uint8_t, 32> sha256_fingerprint(std::string_view form) { return sha256({form}); }
 
 }  // namespace tenet::avro

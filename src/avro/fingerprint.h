@@ -2,7 +2,6 @@
 // and logical types, so they say how bytes are laid out and are not a registry's identity.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -13,9 +12,7 @@ namespace tenet::avro {
 
 std::string parsing_canonical_form(const Schema& schema);
 
-// Each takes the Parsing Canonical Form.
+// Takes the Parsing Canonical Form.
 uint64_t crc64_fingerprint(std::string_view form);
-std::array<uint8_t, 16> md5_fingerprint(std::string_view form);
-std::array<uint8_t, 32> sha256_fingerprint(std::string_view form);
 
 }  // namespace tenet::avro

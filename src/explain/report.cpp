@@ -79,17 +79,6 @@ constexpr auto members_of(api::Of<Nearest>) {
                     Member{"heldBy", &Nearest::held_by}};
 }
 
-}  // namespace tenet::explain
-
-// Clang cannot default-construct, inside an optional, a nested struct that has member initialisers.
-template <>
-tenet::Status tenet::api::read(const json::Value& value,
-                               std::optional<explain::Nearest::Holder>& out) {
-  return read(value, out.emplace(explain::Nearest::Holder()));
-}
-
-namespace tenet::explain {
-
 namespace {
 
 constexpr size_t longest_sentence = 400;
@@ -120,7 +109,6 @@ void write_changes(json::Writer& out, const std::vector<Change>& changes) {
 }
 
 Result<Report> read_report(const json::Value& object) { return api::read_as<Report>(object); }
-Result<Nearest> read_nearest(const json::Value& object) { return api::read_as<Nearest>(object); }
 Result<std::vector<Change>> read_changes(const json::Value& array) {
   return api::read_as<std::vector<Change>>(array);
 }

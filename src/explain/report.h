@@ -96,11 +96,10 @@ void write_changes(json::Writer& out, const std::vector<Change>& changes);
 
 // Each ignores members that it does not know.
 Result<Report> read_report(const json::Value& object);
-Result<Nearest> read_nearest(const json::Value& object);
 Result<std::vector<Change>> read_changes(const json::Value& array);
 
 std::string_view name_of(Change::Kind kind);
-// "This is a rule: no record breaks.", and so on.
+// "No breaking record was found.", and so on.
 std::string_view sentence_for(NoExample reason);
 
 // One line, short enough to log, for the end of an error's message.

@@ -10,6 +10,7 @@
 #include "avro/codec/layout.h"
 #include "avro/fingerprint.h"
 #include "avro/outline.h"
+#include "base/digest.h"
 #include "base/text.h"
 #include "json/writer.h"
 
@@ -111,8 +112,8 @@ const std::string& Schema::text() const {
 
 std::string Schema::text_with_references() const { return canonical_text(*this); }
 std::string Schema::canonical_form() const { return parsing_canonical_form(*this); }
-std::array<uint8_t, 16> Schema::md5() const { return md5_fingerprint(canonical_form()); }
-std::array<uint8_t, 32> Schema::sha256() const { return sha256_fingerprint(canonical_form()); }
+std::array<uint8_t, 16> Schema::md5() const { return tenet::md5({canonical_form()}); }
+std::array<uint8_t, 32> Schema::sha256() const { return tenet::sha256({canonical_form()}); }
 
 uint64_t Schema::crc64() const {
   std::call_once(data_->has_crc64, [this] { data_->crc64 = crc64_fingerprint(canonical_form()); });

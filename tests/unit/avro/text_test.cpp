@@ -2,8 +2,9 @@
 #include <cmath>
 #include <random>
 
-#include "avro/fingerprint.h"
 #include "avro/java_number.h"
+#include "base/digest.h"
+#include "base/hex.h"
 #include "schemas.h"
 
 namespace tenet::avro {
@@ -170,24 +171,17 @@ TEST(AvroEquivalence, IgnoresOnlyTheOrderOfPropertiesAndAliases) {
                           schema_of(enumeration("E", "'A'", ",'default':'A'"))));
 }
 
-template <size_t size>
-std::string hex(const std::array<uint8_t, size>& bytes) {
-  std::string text;
-  for (const uint8_t byte : bytes) text += fmt::format("{:02x}", byte);
-  return text;
-}
-
 TEST(AvroFingerprint, KeepsOnlyWhatShapesTheBytes) {
-  const std::string form = parsing_canonical_form(schema_of(record(
+  const Schema schema = schema_of(record(
       "plant.Sensor", field("serial", "{'type':'string','logicalType':'uuid'}", ",'default':''"),
-      ",'doc':'d'")));
+      ",'doc':'d'"));
   EXPECT_EQ(
-      form,
+      schema.canonical_form(),
       as_json(
           "{'name':'plant.Sensor','type':'record','fields':[{'name':'serial','type':'string'}]}"));
-  EXPECT_EQ(crc64_fingerprint(form), 0xd0c6635559dac9c5);
-  EXPECT_EQ(hex(md5_fingerprint(form)), "1e8174a1aa08bde04d43ee96347c5037");
-  EXPECT_EQ(hex(sha256_fingerprint(form)),
+  EXPECT_EQ(schema.crc64(), 0xd0c6635559dac9c5);
+  EXPECT_EQ(hex_of(bytes_of(schema.md5())), "1e8174a1aa08bde04d43ee96347c5037");
+  EXPECT_EQ(hex_of(bytes_of(schema.sha256())),
             "7c487235e35e3381ad626e87f7c6d99a368b58be353639512291f672e3fdb9db");
 }
 
