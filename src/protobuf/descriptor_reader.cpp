@@ -1,13 +1,11 @@
 #include "protobuf/descriptor_reader.h"
 
 #include <algorithm>
-#include <cctype>
 #include <unordered_map>
 
 #include <google/protobuf/descriptor.h>
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/wire_format_lite.h>
-#include <openssl/evp.h>
 
 #include "protobuf/cursor.h"
 #include "protobuf/library.h"
@@ -251,22 +249,6 @@ class Converter {
 };
 
 }  // namespace
-
-std::optional<std::string> decode_base64(std::string_view text) {
-  for (int i = 0; i < 2 && text.ends_with('='); ++i) text.remove_suffix(1);
-  const auto is_digit = [](unsigned char c) { return std::isalnum(c) || c == '+' || c == '/'; };
-  if (text.size() % 4 == 1 || !std::ranges::all_of(text, is_digit)) return std::nullopt;
-  std::string padded(text);
-  padded.resize((text.size() + 3) / 4 * 4, '=');
-  std::string bytes(padded.size(), '\0');
-  if (EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
-                      reinterpret_cast<const unsigned char*>(padded.data()),
-                      static_cast<int>(padded.size())) < 0) {
-    return std::nullopt;
-  }
-  bytes.resize(text.size() * 3 / 4);
-  return bytes;
-}
 
 Result<File> read_descriptor(std::string_view bytes, const Limits& limits) {
   TENET_TRY(Census(limits).count(bytes, gp::FileDescriptorProto::descriptor(), 0));

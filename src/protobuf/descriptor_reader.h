@@ -6,9 +6,6 @@
 
 namespace tenet::protobuf {
 
-// The bytes of standard base64, with or without padding.
-std::optional<std::string> decode_base64(std::string_view text);
-
 // The file as Confluent converts it: full type names, and maps as entry messages. Its names are
 // single words but not otherwise checked, so print the result and parse that.
 Result<File> read_descriptor(std::string_view bytes, const Limits& limits);

@@ -5,8 +5,8 @@
 #include <unordered_set>
 
 #include <google/protobuf/descriptor.h>
-#include <openssl/evp.h>
 
+#include "protobuf/base64.h"
 #include "protobuf/library.h"
 #include "protobuf/option_codec.h"
 #include "protobuf/options.h"
@@ -291,14 +291,6 @@ class PoolBuilder : gp::DescriptorPool::ErrorCollector {
 };
 
 }  // namespace
-
-std::string encode_base64(std::string_view bytes) {
-  std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
-  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
-                              reinterpret_cast<const unsigned char*>(bytes.data()),
-                              static_cast<int>(bytes.size())));
-  return text;
-}
 
 std::string serialized(const Program& program) {
   [[maybe_unused]] const Silence silence;

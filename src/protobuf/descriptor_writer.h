@@ -10,8 +10,6 @@ class FileDescriptor;
 
 namespace tenet::protobuf {
 
-std::string encode_base64(std::string_view bytes);
-
 // The schema's own file in base64, under the name "default".
 std::string serialized(const Program& program);
 

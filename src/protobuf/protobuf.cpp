@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "protobuf/base64.h"
 #include "protobuf/built_in.h"
 #include "protobuf/cursor.h"
 #include "protobuf/descriptor_reader.h"

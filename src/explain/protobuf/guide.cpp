@@ -4,7 +4,7 @@
 #include "explain/protobuf/example.h"
 #include "explain/protobuf/remedy.h"
 #include "explain/protobuf/structure.h"
-#include "protobuf/descriptor_reader.h"
+#include "protobuf/base64.h"
 #include "protobuf/protobuf.h"
 #include "schema/native.h"
 

@@ -4,8 +4,8 @@
 #include <google/protobuf/descriptor.pb.h>
 #include <tenet/serde/protobuf.h>
 
+#include "protobuf/base64.h"
 #include "protobuf/built_in.h"
-#include "protobuf/descriptor_writer.h"
 #include "serde/core/reading.h"
 #include "serde/core/writing.h"
 #include "serde/protobuf/codec.h"
