@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/syntax_error.h"
 #include "base/text.h"
 #include "explain/json_text.h"
 #include "json/parse.h"
@@ -22,15 +23,11 @@ std::string_view after(std::string_view text, std::string_view lead, std::string
   return text.substr(0, text.find_first_of(ends));
 }
 
-Offset stated_offset(std::string_view text, std::string_view message) {
+std::optional<Position> stated_position(std::string_view message) {
   const auto line = parse_integer<size_t>(after(message, " at line ", ","));
   const auto column = parse_integer<size_t>(after(message, ", column ", ":"));
-  if (!line || !column || *column == 0) return std::nullopt;
-  size_t start = 0;
-  for (size_t i = 1; i < *line && start < text.size(); ++i) {
-    start = std::min(text.find('\n', start), text.size() - 1) + 1;
-  }
-  return std::min(start + *column - 1, text.size());
+  if (!line || !column) return std::nullopt;
+  return Position{*line, *column};
 }
 
 // As far as the pointer can be followed: in a message it may be cut short, or have a space.
@@ -89,10 +86,6 @@ Offset word_offset(std::string_view text, std::string_view message) {
 }
 
 Offset offset_of_error(Format format, std::string_view text, std::string_view message) {
-  if (message.find("In reference '") != npos || message.find("In the reference '") != npos) {
-    return std::nullopt;
-  }
-  if (const Offset stated = stated_offset(text, message)) return stated;
   if (format != Format::protobuf && json::parse(text, {.comments = true, .non_finite = true})) {
     const JsonText json(text);
     const Offset found =
@@ -106,13 +99,15 @@ Offset offset_of_error(Format format, std::string_view text, std::string_view me
 
 std::optional<Position> position_of_error(Format format, std::string_view text,
                                           std::string_view message) {
+  if (message.find("In reference '") != npos || message.find("In the reference '") != npos) {
+    return std::nullopt;
+  }
+  if (const auto stated = stated_position(message)) return stated;
+  text = without_byte_order_mark(text);
   const Offset offset = offset_of_error(format, text, message);
   if (!offset) return std::nullopt;
-  const std::string_view before = text.substr(0, *offset);
-  const auto characters = std::ranges::count_if(before.substr(before.rfind('\n') + 1),
-                                                [](char c) { return (c & 0xC0) != 0x80; });
-  return Position{static_cast<size_t>(std::ranges::count(before, '\n')) + 1,
-                  static_cast<size_t>(characters) + 1};
+  const SyntaxError place = SyntaxError::at(text, *offset);
+  return Position{place.line, place.column};
 }
 
 }  // namespace tenet::explain

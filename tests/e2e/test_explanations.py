@@ -273,6 +273,11 @@ def test_check_reports_a_reserved_name(api, subject):
     ("kind", "text", "place"),
     [
         ("AVRO", '{\n"type": ]', (2, 9)),
+        ("AVRO", '{"doc":"éééé", x}', (1, 16)),
+        ("AVRO", '{\r"doc":"e",\r x}', (3, 2)),
+        ("AVRO", "\ufeff{ x}", (1, 3)),
+        ("JSON", '\ufeff{"minimum":"x"}', (1, 2)),
+        ("JSON", '{\r "minimum":"x"}', (2, 2)),
         ("AVRO", '{"type":"record","name":"R","fields":[\n {"name":"a","type":"strin"}]}', (2, 2)),
         ("JSON", '{\r\n "properties":{"é":{"minimum":"x"}}}', (2, 21)),
         ("PROTOBUF", proto("message M { Missing m = 1; }"), (3, 13)),
