@@ -5,6 +5,7 @@
 #include "avro/avro.h"
 #include "avro/defaults.h"
 #include "avro/java_number.h"
+#include "avro/namesakes.h"
 #include "avro/outline.h"
 #include "base/text.h"
 
@@ -114,7 +115,9 @@ Result<std::string> normalized_text(const Schema& schema) {
   std::vector<Node> nodes(schema.nodes().begin(), schema.nodes().end());
   for (Node& node : nodes) tidy(schema, node);
   TENET_TRY(inherit_namespaces(schema, nodes));
-  return canonical_text(Schema(std::move(nodes), schema.root()));
+  const Schema normal(std::move(nodes), schema.root());
+  TENET_TRY(check_namesakes(normal, {}, Limits()));
+  return canonical_text(normal);
 }
 
 }  // namespace tenet::avro

@@ -10,6 +10,7 @@
 #include "avro/defaults.h"
 #include "avro/equivalence.h"
 #include "avro/java_number.h"
+#include "avro/namesakes.h"
 #include "avro/outline.h"
 #include "base/text.h"
 #include "format/tag_list.h"
@@ -553,7 +554,9 @@ class Parser {
 }  // namespace
 
 Result<Schema> parse(const Source& source, const ParseOptions& options) {
-  return Parser(options).run(source);
+  Result<Schema> schema = Parser(options).run(source);
+  if (schema && options.strict) TENET_TRY(check_namesakes(*schema, source.imports, options.limits));
+  return schema;
 }
 
 }  // namespace tenet::avro

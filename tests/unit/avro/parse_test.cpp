@@ -123,6 +123,27 @@ TEST(AvroParse, RefusesANamespaceThatWouldMultiplyTheSize) {
                       "bytes in full names"));
 }
 
+TEST(AvroParse, RefusesNamesakesThatItsTextWouldMixUp) {
+  const std::string outside = fixed("X", 1, ",'namespace':''");
+  const std::string inside = fixed("X", 2);
+  const auto holding = [](const Texts& types) {
+    const auto nth = [&](const std::string& i) { return field("f" + i, types[std::stoi(i)]); };
+    return record("ns.R", list_of(static_cast<int>(types.size()), nth));
+  };
+  constexpr std::string_view words = "the types 'X' and 'ns.X' apart";
+  EXPECT_TRUE(refused(holding({"'ns.X'", outside, "'X'", inside}), words, strict));
+  EXPECT_TRUE(refused(holding({inside, outside, outside}), words, strict));
+  EXPECT_TRUE(
+      refused(holding({outside, record("X", field("x", "['null','ns.X']"))}), words, strict));
+  EXPECT_TRUE(refused(holding({outside, outside}), words, strict, {fixed("ns.X", 2)}));
+  EXPECT_TRUE(try_parse(holding({outside, "'X'", inside, "'X'"})));
+
+  // Normalizing moves P into `ns`, where its "X" is the other type.
+  const std::string moved = record("P", field("x", "'X'"), ",'namespace':''");
+  const Schema schema = must(try_parse(holding({outside, inside, moved})));
+  EXPECT_TRUE(fails_with(normalized_text(schema), Code::invalid_schema, words));
+}
+
 TEST(AvroParse, DefaultsThatBranchAtEveryLevelAreNotExponential) {
   const std::string next = field("n", "['A','B']");
   std::string value = "0";
