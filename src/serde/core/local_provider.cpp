@@ -139,7 +139,9 @@ class LocalProvider final : public SchemaProvider {
     const Guid guid = api::guid_of(content.attributes, compact_text(content));
     RegisteredSchema schema{std::string(subject), highest_version + 1, highest_id + 1, guid,
                             content};
-    if (const auto same = by_guid(guid)) schema.id = same->id;
+    // A GUID leaves out the format.
+    const auto same = by_guid(guid);
+    if (same && same->content.attributes == content.attributes) schema.id = same->id;
     TENET_TRY(insert(schema));
     return schema;
   }

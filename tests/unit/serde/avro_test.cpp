@@ -88,6 +88,15 @@ TEST_F(AvroRecords, MayBeRegisteredWithReferences) {
   EXPECT_TRUE(fails_with(serializer.serialize("t", 1.5, out), Code::incompatible_schema));
 }
 
+TEST(AvroInMemory, TheSameTextInAnotherFormatGetsAnotherId) {
+  const auto provider = must(memory_provider());
+  api::Content content{.text = R"({"type":"string"})"};
+  EXPECT_EQ(must(provider->add("a", content, {})).id, 1);
+  EXPECT_EQ(must(provider->add("b", content, {})).id, 1);
+  content.attributes.format = Format::json;
+  EXPECT_EQ(must(provider->add("c", content, {})).id, 2);
+}
+
 TEST(AvroInMemory, FindsASchemaHoweverItIsSpelledAndThenAllocatesNothing) {
   const auto respelled = avro_schema(R"({"fields":[{"type":{"type":"string"},"name":"serial"}],
       "name":"plant.Sensor","type":"record"})");
