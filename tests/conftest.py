@@ -1,6 +1,7 @@
 """Fixtures that run the real program. Tests that use them run once for each kind of store."""
 
 import os
+import socket
 import uuid
 from contextlib import ExitStack
 
@@ -8,6 +9,7 @@ import pytest
 from e2e.api import Api
 from e2e.commands import Tenet
 from e2e.console import SASL_PASSWORD, SASL_USER, Cluster
+from e2e.gated_kafka import GatedBroker
 from e2e.schemas_topic import CLUSTER_KEY, QUICK_BROKER, QUICK_ELECTION, Topic
 
 from tools.cluster import Nodes, kafka_node, new_topic_name
@@ -187,3 +189,17 @@ def nodes(broker, tmp_path):
 def log(nodes):
     """The topic of `nodes`, as another program sees it."""
     return Topic(nodes.bootstrap, nodes.topic)
+
+
+@pytest.fixture(scope="module")
+def gated(tmp_path_factory):
+    with GatedBroker(tmp_path_factory.mktemp("gated")) as broker:
+        yield broker
+
+
+@pytest.fixture
+def dead_address():
+    """A port that this test holds and nothing listens on."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"127.0.0.1:{held.getsockname()[1]}"

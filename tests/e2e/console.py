@@ -1,6 +1,7 @@
 """The commands that use Kafka, the example programs, and a plain client to check them with."""
 
 import subprocess
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from confluent_kafka import Consumer, Producer, TopicPartition
@@ -62,6 +63,17 @@ class Cluster:
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         command = [program().resolve(), *arguments]
         return subprocess.Popen(command, env=environment(self.env), text=True, **pipes | options)
+
+    @contextmanager
+    def running(self, *arguments, **options):
+        """As `start`, and kills the program at the end of the block."""
+        with self.start(*arguments, **options) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
+                with suppress(BrokenPipeError):
+                    process.stdin.close()
 
     def produce(self, topic, schema, lines, *more, properties=None):
         given = flags({"value.schema": schema} | (properties or {}))

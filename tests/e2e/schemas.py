@@ -10,6 +10,10 @@ def record(name, *fields, namespace=None):
     return {"type": "record", "name": name, **scope, "fields": list(fields)}
 
 
+def decimal(precision, scale):
+    return {"type": "bytes", "logicalType": "decimal", "precision": precision, "scale": scale}
+
+
 def revision(number):
     """Distinct for each number, and fully compatible with every other revision."""
     return record("Item", field(f"f{number}", "int", default=0))

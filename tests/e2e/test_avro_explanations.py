@@ -7,16 +7,12 @@ import pytest
 from e2e import avro_oracle
 from e2e.api import Error, compact, reference
 from e2e.console import run
-from e2e.schemas import field, record
+from e2e.schemas import decimal, field, record
 from e2e.verdicts import Audit, Side, ask, report_on
 
 
 def holding(type_, **more):
     return record("R", field("x", type_, **more))
-
-
-def decimal(precision, scale):
-    return {"type": "bytes", "logicalType": "decimal", "precision": precision, "scale": scale}
 
 
 def logical(name, base="long"):

@@ -34,13 +34,8 @@ def warnings(text):
 
 @contextmanager
 def running(cluster, log, *arguments):
-    with log.open("w") as errors, cluster.start(*arguments, stderr=errors) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-            with suppress(BrokenPipeError):
-                process.stdin.close()
+    with log.open("w") as errors, cluster.running(*arguments, stderr=errors) as process:
+        yield process
 
 
 def send(process, line):

@@ -7,18 +7,12 @@ from contextlib import ExitStack
 import pytest
 from e2e.access import metric, new_user, remove, rotate
 from e2e.api import Api, Error, accepted, request_body
-from e2e.gated_kafka import END_TRANSACTION, FETCH, LIST_OFFSETS, PRODUCE, GatedBroker
+from e2e.gated_kafka import END_TRANSACTION, FETCH, LIST_OFFSETS, PRODUCE
 from e2e.management import trail
 from e2e.schemas import revision
 from e2e.schemas_topic import QUICK_ELECTION, SECURED, everything, replay, schema_record
 
 from tools.cluster import Nodes, info, own_row, wait_for
-
-
-@pytest.fixture(scope="module")
-def gated(tmp_path_factory):
-    with GatedBroker(tmp_path_factory.mktemp("gated")) as broker:
-        yield broker
 
 
 @pytest.fixture

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import pytest
 from e2e.api import Api, Error
-from e2e.gated_kafka import GatedBroker
 from e2e.history import CHAINS, Client, Ending, Event, link, violations
 from e2e.management import trail
 from e2e.schemas_topic import QUICK_ELECTION, Record, Topic, everything, replay, schema_record
@@ -15,12 +14,6 @@ from e2e.schemas_topic import QUICK_ELECTION, Record, Topic, everything, replay,
 from tools.cluster import Nodes, wait_for, wipe
 
 CLIENTS = 6
-
-
-@pytest.fixture(scope="module")
-def gated(tmp_path_factory):
-    with GatedBroker(tmp_path_factory.mktemp("gated")) as broker:
-        yield broker
 
 
 class Ordeal:

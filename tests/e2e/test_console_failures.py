@@ -1,8 +1,6 @@
 """How `tenet produce` and `consume` end: bad records, lost peers, signals and closed pipes."""
 
 import signal
-import socket
-from contextlib import contextmanager
 
 import pytest
 from e2e.console import SASL_PASSWORD, SASL_USER, flags, prefix, printed, refused, run
@@ -12,23 +10,6 @@ from tools.registry import PATIENCE_SECONDS
 
 TEXT = '"string"'
 NO_RETRIES = {"max.retries": 0}
-
-
-@pytest.fixture
-def dead_address():
-    """A port that this test holds and nothing listens on."""
-    with socket.socket() as held:
-        held.bind(("127.0.0.1", 0))
-        yield f"127.0.0.1:{held.getsockname()[1]}"
-
-
-@contextmanager
-def running(cluster, *arguments):
-    with cluster.start(*arguments) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
 
 
 def test_bad_record_stops_the_consumer_unless_it_is_skipped(cluster, api, topic):
@@ -98,7 +79,7 @@ def test_broker_that_dies_is_a_failure_for_both_sides(cluster, topic, tmp_path):
             "delivery.timeout.ms=4000",
         )
         consume = ("consume", "--topic", topic, *at, "--from-beginning", "--group", "g")
-        with running(cluster, *produce) as producer, running(cluster, *consume) as consumer:
+        with cluster.running(*produce) as producer, cluster.running(*consume) as consumer:
             print('"a"', file=producer.stdin, flush=True)
             assert consumer.stdout.readline() == '"a"\n'
             own.kill()
@@ -127,7 +108,7 @@ def test_group_keeps_its_place_in_partitions_that_printed_nothing(cluster, subje
     cluster.write(topic, {"value": "before", "partition": 1})
     consume = ("consume", "--topic", topic, "--group", topic, "--format", "raw")
     stop = ("--timeout-ms", "300") if first_run == "idle" else ("--max-messages", "1")
-    with running(cluster, *consume, *stop) as process:
+    with cluster.running(*consume, *stop) as process:
         while first_run != "idle" and process.poll() is None:
             cluster.write(topic, {"value": "busy", "partition": 0})
         assert process.wait(PATIENCE_SECONDS) == 0
@@ -141,7 +122,7 @@ def test_stopped_consumer_commits_only_whole_printed_lines(cluster, topic, how):
     values = [f"{number:0999}" for number in range(2000)]
     cluster.write(topic, *values)
     start = ("consume", "--topic", topic, "--from-beginning", "--group", topic, "--format", "raw")
-    with running(cluster, *start) as process:
+    with cluster.running(*start) as process:
         first = process.stdout.readline()
         if how == "closed pipe":
             process.stdout.close()
@@ -157,8 +138,8 @@ def test_stopped_consumer_commits_only_whole_printed_lines(cluster, topic, how):
 
 def test_idle_consumer_notices_a_closed_pipe(cluster, topic):
     cluster.write(topic, "a")
-    with running(
-        cluster, "consume", "--topic", topic, "--from-beginning", "--format", "raw"
+    with cluster.running(
+        "consume", "--topic", topic, "--from-beginning", "--format", "raw"
     ) as process:
         assert process.stdout.readline() == "a\n"
         process.stdout.close()
@@ -167,7 +148,7 @@ def test_idle_consumer_notices_a_closed_pipe(cluster, topic):
 
 def test_interrupted_producer_sends_no_part_of_a_line(cluster, topic):
     produce = ("produce", "--topic", topic, *flags({"value.schema": '"int"'}))
-    with running(cluster, *produce) as process:
+    with cluster.running(*produce) as process:
         print("1\n23", end="", file=process.stdin, flush=True)
         assert printed(cluster.consume(topic, 1)) == ["1"]
         process.send_signal(signal.SIGINT)

@@ -1,7 +1,6 @@
 """The C++ client's failover, retries, TLS and credentials, through a front to the real registry."""
 
 import base64
-import socket
 import ssl
 import subprocess
 import threading
@@ -77,11 +76,8 @@ def start_front(shared_server):
 
 
 @pytest.fixture
-def dead_url():
-    """A port that is taken, but where nothing listens."""
-    with socket.socket() as holder:
-        holder.bind(("127.0.0.1", 0))
-        yield f"http://127.0.0.1:{holder.getsockname()[1]}"
+def dead_url(dead_address):
+    return f"http://{dead_address}"
 
 
 @pytest.fixture(scope="module")

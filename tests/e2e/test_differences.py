@@ -8,11 +8,7 @@ import socket
 
 import pytest
 from e2e.api import Api, Error, reference
-from e2e.schemas import ADDRESS, RULE, USER, field, proto, record, revision
-
-
-def decimal(precision, scale):
-    return {"type": "bytes", "logicalType": "decimal", "precision": precision, "scale": scale}
+from e2e.schemas import ADDRESS, RULE, USER, decimal, field, proto, record, revision
 
 
 def instant(unit):

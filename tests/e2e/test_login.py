@@ -1,6 +1,5 @@
 """tenet login and logout, and where saved credentials go."""
 
-import base64
 import json
 import stat
 import threading
@@ -10,6 +9,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from e2e.commands import Tenet
 from e2e.console import printed, refused
+
+from tools.registry import basic
 
 
 class Recorder(BaseHTTPRequestHandler):
@@ -42,10 +43,6 @@ def home(tmp_path):
     return Tenet(XDG_CONFIG_HOME=tmp_path)
 
 
-def basic(user_info):
-    return "Basic " + base64.b64encode(user_info.encode()).decode()
-
-
 def sent(tenet, server, *flags):
     server.seen.clear()
     tenet.text("config", *flags)
@@ -59,14 +56,17 @@ def test_saved_credentials_go_only_to_their_own_address(home, recorders, tmp_pat
     assert "p@ss" not in shown
     assert "p%40ss" not in shown
     assert stat.S_IMODE((tmp_path / "tenet/logins.json").stat().st_mode) == 0o600
-    assert sent(home, ours) == sent(home, ours, "--url", ours.url) == basic("ann:p@ss")
+    assert sent(home, ours) == sent(home, ours, "--url", ours.url) == basic("ann", "p@ss")
     assert sent(home, other, "--url", other.url) is None
     assert sent(Tenet(other.url, **home.env), other) is None
     assert sent(home, other, "--url", f"{other.url},{ours.url}") is None
     assert sent(home, ours, "--url", ours.url.replace("127.0.0.1", "localhost")) is None
 
     refs = json.dumps([{"name": "n", "subject": "s", "version": 1}])
-    for flags, server, header in ((), ours, basic("ann:p@ss")), (("--url", other.url), other, None):
+    for flags, server, header in (
+        ((), ours, basic("ann", "p@ss")),
+        (("--url", other.url), other, None),
+    ):
         server.seen.clear()
         home("validate", "--schema", "-", "--references", refs, *flags, "/dev/null", lines=['"n"'])
         assert server.seen == [header]
@@ -75,8 +75,8 @@ def test_saved_credentials_go_only_to_their_own_address(home, recorders, tmp_pat
 def test_given_credentials_beat_saved_ones(home, recorders):
     ours, _ = recorders
     home.text("login", ours.url, "--user", "ann", "--password-stdin", lines=["a:b \r"])
-    assert sent(home, ours) == basic("ann:a:b ")
-    assert sent(home, ours, "--url", ours.url.replace("//", "//bo:x@")) == basic("bo:x")
+    assert sent(home, ours) == basic("ann", "a:b ")
+    assert sent(home, ours, "--url", ours.url.replace("//", "//bo:x@")) == basic("bo", "x")
     assert sent(Tenet(TENET_TOKEN="t", **home.env), ours) == "Bearer t"
     assert sent(Tenet(TENET_TOKEN="t", **home.env), ours, "--token", "u") == "Bearer u"
 

@@ -75,7 +75,6 @@ def test_a_lapsed_session_loses_no_draft(ui, server):
 
 
 def test_connecting_an_application(serve, visit, tmp_path):
-    """W9."""
     with SecuredBroker(tmp_path / "kafka") as broker:
         settings = broker.client_settings(SUPERUSER, broker.password, "PLAIN")
         del settings["bootstrap.servers"]
@@ -180,7 +179,6 @@ def test_a_reader_is_offered_only_reading(ui, server, registry):
 
 
 def test_the_audit_trail_outlives_removal_and_restart(visit, server, registry):
-    """W19."""
     other = accepted(registry.post("/tenet/v1/users", {"name": "second", "administrator": True}))
     registry.register("GateScan", GATE1)
     registry.remove("GateScan")

@@ -12,7 +12,6 @@ from playwright.sync_api import expect
 
 
 def test_managing_a_schema_from_upload_to_removal(serve, visit):
-    """W7."""
     server = serve("--auth", "--compatibility", "FULL")
     ui = visit(server).open()
     ui.sign_in("admin", server.admin_password)
@@ -73,7 +72,6 @@ def test_managing_a_schema_from_upload_to_removal(serve, visit):
 
 
 def test_adding_and_dropping_a_field_under_full(ui, registry):
-    """W11."""
     registry.configure("", compatibility="FULL")
     registry.register("notes", NOTE1)
 

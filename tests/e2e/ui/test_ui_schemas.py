@@ -102,7 +102,6 @@ def test_a_page_that_failed_is_forgotten_with_its_search(ui, registry):
 
 
 def test_deprecating_disabling_removing_and_restoring(ui, registry):
-    """W8."""
     first = registry.register("gates-value", GATE1)
     registry.register("gates-value", GATE2)
     deprecate = ["schema", "deprecate", "gates-value", "--version", "1", "--message", "move to 2"]

@@ -25,7 +25,6 @@ def kafka(broker, server):
 
 
 def test_a_topic_shows_its_schemas_and_records(ui, kafka, registry, subject):
-    """W5."""
     topic = kafka.create(f"parcels-{subject}")
     parcels = [{"code": f"P{n}", "carrier": "rail", "weight": "2.5"} for n in (1, 2)]
     printed(kafka.produce(topic, PARCEL1, parcels))
@@ -70,7 +69,6 @@ def test_a_topic_shows_its_schemas_and_records(ui, kafka, registry, subject):
 
 
 def test_keys_headers_and_odd_records(ui, kafka, registry, subject):
-    """With the UI's step of W10."""
     topic = kafka.create(subject)
     key = prefix(registry.register(f"{topic}-key", METER_KEY)["id"]) + b"\x0e"
     value = prefix(registry.register(f"{topic}-value", NOTE1)["id"]) + b"\x04ok"
