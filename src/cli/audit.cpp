@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/private_file.h"
 #include "cli/input.h"
 #include "cli/output.h"
@@ -204,9 +205,7 @@ Exit audit(Arguments arguments) {
   options.add_text("subject", "SUBJECT", request.subject, "Only the changes of this subject");
   options.add({"since", "TIME", "From a date, a time in UTC, or this long ago: 15m, 2h, 7d", "",
                [&](std::string_view text) -> Status {
-                 const auto now = std::chrono::system_clock::now().time_since_epoch();
-                 TENET_ASSIGN(request.since_ms,
-                              parse_time(text, now / std::chrono::milliseconds(1)));
+                 TENET_ASSIGN(request.since_ms, parse_time(text, wall_time_ms()));
                  return {};
                }});
   options.add(

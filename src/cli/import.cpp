@@ -4,6 +4,7 @@
 #include "cli/progress.h"
 #include "cli/table.h"
 #include "cli/time_text.h"
+#include "cli/transfer/options.h"
 #include "cli/transfer/session.h"
 #include "cli/transfer_commands.h"
 #include "registry/transfer/envelope.h"

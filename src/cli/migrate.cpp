@@ -4,6 +4,7 @@
 #include "cli/table.h"
 #include "cli/transfer/comparison.h"
 #include "cli/transfer/migration.h"
+#include "cli/transfer/options.h"
 #include "cli/transfer_commands.h"
 
 namespace tenet::cli {

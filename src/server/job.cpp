@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "base/clock.h"
 #include "registry/transfer/hold.h"
 #include "server/brokers.h"
 #include "server/media_type.h"
@@ -73,8 +74,7 @@ void Job::proceed(const store::Snapshot& state) {
 }
 
 Job::Decision Job::run(const registry::State& state, Effort effort) {
-  const auto now = std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now());
-  registry::Transaction txn(state, call_.caller, facts_, node_.settings.rules, now);
+  registry::Transaction txn(state, call_.caller, facts_, node_.settings.rules, wall_time());
   std::string& headers = call_.response().headers;
   headers.resize(header_bytes_.emplace(header_bytes_.value_or(headers.size())));
   call_.response().status = 200;

@@ -4,6 +4,8 @@
 
 #include <unistd.h>
 
+#include "base/clock.h"
+
 namespace tenet::server {
 namespace {
 
@@ -15,12 +17,6 @@ constexpr int repayment = 32;
 constexpr auto most_debt = 500ms * repayment;
 constexpr int most_waiting = 16;
 constexpr auto longest_wait = 1s;
-
-std::chrono::nanoseconds thread_processor_time() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
-}
 
 }  // namespace
 

@@ -31,41 +31,6 @@ client::Request transfer_request(const char* method) { return own_request(method
 
 }  // namespace
 
-registry::ImportOptions TransferOptions::chosen_for_backup(int64_t made_ms) const {
-  using namespace std::chrono;
-  constexpr int64_t ids_a_minute = 100;
-  constexpr int64_t most_added = 100'000'000;
-  registry::ImportOptions options = chosen_;
-  if (is_gap_given_ || made_ms <= 0) return options;
-  const int64_t age =
-      (floor<milliseconds>(system_clock::now().time_since_epoch()) - milliseconds(made_ms)) / 1min;
-  options.id_gap += static_cast<int32_t>(std::clamp<int64_t>(age * ids_a_minute, 0, most_added));
-  return options;
-}
-
-TransferOptions::TransferOptions(Options& options) {
-  options.add({"id-gap", "N",
-               "IDs to leave unused after the highest of each context. Import adds 100 to the "
-               "default for each minute of the backup's age",
-               std::to_string(chosen_.id_gap), [this](std::string_view text) -> Status {
-                 is_gap_given_ = true;
-                 chosen_.id_gap = parse_integer<int32_t>(text).value_or(-1);
-                 if (chosen_.id_gap >= 0) return {};
-                 return fail(Code::invalid_setting, "'{}' is not a number from 0 to {}", text,
-                             INT32_MAX);
-               }});
-  options.add({"keep-existing", "",
-               "Where the target has other settings, keep them instead of stopping", "",
-               [this](std::string_view text) -> Status {
-                 TENET_ASSIGN(const bool keeps, parse_switch(text));
-                 chosen_.existing = keeps ? registry::Existing::keep : registry::Existing::refuse;
-                 return {};
-               }});
-  options.add_switch(
-      "release", only_releases_,
-      "Copy nothing: give up an unfinished run, so that the target takes writes again");
-}
-
 Result<TransferSession> TransferSession::begin(Registry target, registry::TransferKind kind,
                                                std::string source) {
   TransferSession session(std::move(target), Guid::random().text());

@@ -28,11 +28,6 @@ struct Identity {
 // A token's name starts with this, and a foreign certificate's holds `=`. A user's can do neither.
 constexpr std::string_view token_prefix = "oidc:";
 
-inline int64_t now_ms() {
-  using namespace std::chrono;
-  return floor<milliseconds>(system_clock::now()).time_since_epoch().count();
-}
-
 // What the slow check of an Authorization header found, and what that rested on.
 struct Proof {
   std::string name;

@@ -3,6 +3,7 @@
 #include <ctime>
 
 #include "auth/password.h"
+#include "base/clock.h"
 
 namespace tenet::server {
 namespace {
@@ -20,10 +21,7 @@ constexpr std::chrono::nanoseconds longest_rest = std::chrono::milliseconds(300)
 
 // A clock that runs only while this thread does not.
 std::chrono::nanoseconds time_off_core() {
-  timespec used{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-  return std::chrono::steady_clock::now().time_since_epoch() - std::chrono::seconds(used.tv_sec) -
-         std::chrono::nanoseconds(used.tv_nsec);
+  return std::chrono::steady_clock::now().time_since_epoch() - thread_processor_time();
 }
 
 std::shared_ptr<const api::User> user_in(const store::Published& states, const std::string& name) {

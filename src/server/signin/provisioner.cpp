@@ -5,6 +5,7 @@
 #include <spdlog/spdlog.h>
 
 #include "auth/password.h"
+#include "base/clock.h"
 #include "base/private_file.h"
 #include "server/signin/certificate_keeper.h"
 #include "server/signin/session.h"
@@ -30,7 +31,7 @@ void put_admin(registry::Transaction& txn, const std::string& verifier) {
   admin.verifier = verifier;
   admin.certificate.clear();
   admin.superuser = true;
-  (known != nullptr ? admin.rotated_ms : admin.created_ms) = now_ms();
+  (known != nullptr ? admin.rotated_ms : admin.created_ms) = wall_time_ms();
   txn.audit({.action = "user",
              .target = admin.name,
              .new_value = known != nullptr ? "reset" : "created"});
@@ -53,8 +54,7 @@ class Provisioner::Delivery final : public store::Write {
   Result<std::vector<registry::Record>> decide(const State& state) override {
     const registry::Caller server{.name = "server:start", .superuser = true};
     registry::Facts facts(owner_.node_.facts);
-    registry::Transaction txn(state, server, facts, owner_.node_.settings.rules,
-                              registry::Timestamp(std::chrono::milliseconds(now_ms())));
+    registry::Transaction txn(state, server, facts, owner_.node_.settings.rules, wall_time());
     if (owner_.wants_key(state)) {
       put_secret(txn, signing_key_name, api::to_json(auth::random_text(32)));
     }

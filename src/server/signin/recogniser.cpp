@@ -1,5 +1,7 @@
 #include "server/signin/recogniser.h"
 
+#include "base/clock.h"
+
 namespace tenet::server {
 namespace {
 
@@ -86,7 +88,8 @@ Result<Identity> Recogniser::by_header(std::string_view header, const State& sta
 
 std::optional<Identity> Recogniser::by_proof(const Proof& proof, const State& state) const {
   if (proof.user == nullptr) {
-    if (!tokens_ || proof.key_set != tokens_->key_set() || proof.expires_ms <= now_ms()) return {};
+    if (!tokens_ || proof.key_set != tokens_->key_set() || proof.expires_ms <= wall_time_ms())
+      return {};
     return Identity{.name = proof.name, .method = Method::token, .expires_ms = proof.expires_ms};
   }
   const auto* user = state.users.find(proof.name);

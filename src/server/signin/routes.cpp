@@ -1,4 +1,5 @@
 // A browser's session, and the certificate that clients should trust.
+#include "base/clock.h"
 #include "server/signin/parts.h"
 
 namespace tenet::server {
@@ -34,7 +35,7 @@ Status begin_session(Call& call, Transaction& txn) {
   if (identity.method == Method::password || identity.method == Method::token) {
     const Session session = Session::begin(identity, parts.settings);
     TENET_ASSIGN(const std::string cookie, session.cookie(parts.settings, txn.state()));
-    parts.set_cookie(call, cookie, (session.expires_ms - now_ms() + 999) / 1000);
+    parts.set_cookie(call, cookie, (session.expires_ms - wall_time_ms() + 999) / 1000);
     identity.method = Method::session;
     identity.expires_ms = session.expires_ms;
   }

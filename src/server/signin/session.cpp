@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/clock.h"
 #include "json/parse.h"
 
 namespace tenet::server {
@@ -42,7 +43,7 @@ std::optional<Session> read_cookie(std::string_view cookie, const AccessSettings
   const Result<std::string> genuine = session.cookie(settings, state);
   if (!genuine || !auth::equals_in_constant_time(*genuine, cookie)) return std::nullopt;
   const SignedOut ended = signed_out(state, session.name);
-  if (session.expires_ms <= std::max(now_ms(), ended.expiring_by) ||
+  if (session.expires_ms <= std::max(wall_time_ms(), ended.expiring_by) ||
       ended.expiries.contains(session.id)) {
     return std::nullopt;
   }
@@ -52,7 +53,8 @@ std::optional<Session> read_cookie(std::string_view cookie, const AccessSettings
 }  // namespace
 
 Session Session::begin(const Identity& identity, const AccessSettings& settings) {
-  const int64_t latest = now_ms() + std::chrono::milliseconds(settings.session_timeout).count();
+  const int64_t latest =
+      wall_time_ms() + std::chrono::milliseconds(settings.session_timeout).count();
   return {.name = identity.name,
           .id = auth::random_text(12),
           .expires_ms = identity.expires_ms > 0 ? std::min(identity.expires_ms, latest) : latest};
@@ -73,7 +75,8 @@ Result<std::string> Session::cookie(const AccessSettings& settings, const State&
 
 registry::Record Session::ending(const State& state) const {
   SignedOut ended = signed_out(state, name);
-  std::erase_if(ended.expiries, [now = now_ms()](const auto& each) { return each.second <= now; });
+  std::erase_if(ended.expiries,
+                [now = wall_time_ms()](const auto& each) { return each.second <= now; });
   ended.expiries[id] = expires_ms;
   // The record stays small at the price of ending the caller's oldest sessions too.
   if (ended.expiries.size() > most_ended_sessions) {

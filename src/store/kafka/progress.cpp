@@ -14,8 +14,6 @@ constexpr size_t most_targets = 64;
 
 }  // namespace
 
-int64_t wall_time_ms() { return std::chrono::system_clock::now().time_since_epoch() / 1ms; }
-
 int64_t Standing::lag() const { return targets.empty() ? 0 : targets.back().end - read.position; }
 
 bool Standing::is_ready() const {

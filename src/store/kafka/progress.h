@@ -8,14 +8,13 @@
 #include <mutex>
 #include <thread>
 
+#include "base/clock.h"
 #include "store/kafka/bookmark.h"
 #include "store/kafka/notes.h"
 
 namespace tenet::store {
 
 using Clock = std::chrono::steady_clock;
-
-int64_t wall_time_ms();
 
 struct Standing {
   // An end of the topic that the reader has yet to reach.
