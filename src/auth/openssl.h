@@ -8,19 +8,10 @@
 #include <openssl/x509.h>
 
 #include "base/failure.h"
+#include "base/owned.h"
 
 namespace tenet::auth {
 
-template <auto Free>
-struct FreedBy {
-  template <class T>
-  void operator()(T* object) const {
-    Free(object);
-  }
-};
-
-template <class T, auto Free>
-using Owned = std::unique_ptr<T, FreedBy<Free>>;
 using Certificate = Owned<X509, X509_free>;
 using Certificates = std::vector<Certificate>;
 using Key = Owned<EVP_PKEY, EVP_PKEY_free>;

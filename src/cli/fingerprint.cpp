@@ -6,6 +6,7 @@
 #include "cli/input.h"
 #include "cli/options.h"
 #include "cli/output.h"
+#include "cli/table.h"
 #include "json/writer.h"
 
 namespace tenet::cli {
@@ -23,7 +24,7 @@ Result<avro::Schema> last_schema(const std::vector<std::string>& paths) {
   return schemas.back();
 }
 
-Status print_fingerprints(const std::vector<std::string>& paths, std::string_view style) {
+Status print_fingerprints(const std::vector<std::string>& paths, const OutputStyle& style) {
   TENET_ASSIGN(const avro::Schema schema, last_schema(paths));
   const std::array<std::pair<std::string_view, std::string>, 4> rows = {{
       {"canonical", schema.canonical_form()},
@@ -32,7 +33,7 @@ Status print_fingerprints(const std::vector<std::string>& paths, std::string_vie
       {"sha256", hex_of(bytes_of(schema.sha256()))},
   }};
   std::string text;
-  if (style == "json") {
+  if (style.is_json()) {
     json::Writer object(text);
     object.begin_object();
     for (const auto& [name, value] : rows) object.key(name).string(value);
@@ -49,7 +50,6 @@ Status print_fingerprints(const std::vector<std::string>& paths, std::string_vie
 
 Exit fingerprint(Arguments arguments) {
   std::vector<std::string> files;
-  std::string style = "table";
   Options options("fingerprint",
                   "Print an Avro schema's Parsing Canonical Form and its fingerprints");
   options
@@ -57,7 +57,7 @@ Exit fingerprint(Arguments arguments) {
                     "The schema (- for standard input), after any whose types it uses")
       .positional()
       .required();
-  options.add_choice("output", {"table", "json"}, style, "How to print the result");
+  const OutputStyle style(options);
   options.add_example("tenet fingerprint stop.avsc trip.avsc");
   if (const auto exit = options.parse(arguments)) return *exit;
   return conclude(print_fingerprints(files, style));

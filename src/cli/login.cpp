@@ -69,9 +69,8 @@ Result<SavedLogin> split_login(const Registry& registry, Properties properties) 
   for (const auto& [url, login] : settings.endpoints) {
     if (login) properties.try_emplace(user_property, login->user + ':' + login->password);
     const bool has_secret = login || !settings.headers.empty();
-    const std::string_view rest = std::string_view(url).substr(url.find("//") + 2);
     if (has_secret && url.starts_with("http:") &&
-        !http::is_loopback_host(http::split_authority(rest.substr(0, rest.find('/'))).host)) {
+        !http::is_loopback_host(http::split_authority(http::authority_of(url)).host)) {
       warn(fmt::format("{} is not HTTPS, so the credentials travel unencrypted", url));
     }
   }

@@ -125,9 +125,8 @@ Status AccessOptions::apply(std::string_view advertised_url) {
   for (const std::string& proxy : proxies_) {
     TENET_ASSIGN(access_.tls_proxies.emplace_back(), server::Network::parse(proxy));
   }
-  if (const size_t scheme_end = advertised_url.find("://"); scheme_end != advertised_url.npos) {
-    const std::string_view rest = advertised_url.substr(scheme_end + 3);
-    tls.names.emplace_back(http::split_authority(rest.substr(0, rest.find('/'))).host);
+  if (const std::string_view place = http::authority_of(advertised_url); !place.empty()) {
+    tls.names.emplace_back(http::split_authority(place).host);
   }
   access_.give_up = [this](const Error& error) {
     outcome_ = Failure(error);

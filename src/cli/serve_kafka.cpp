@@ -9,6 +9,7 @@
 #include "cli/kafka_options.h"
 #include "cli/seconds_option.h"
 #include "http/url.h"
+#include "registry/rules.h"
 #include "server/signin/settings.h"
 
 namespace tenet::cli {
@@ -19,10 +20,7 @@ constexpr size_t shortest_key = 32;
 
 // Kafka's rule, with room for the audit topic's ending.
 Status check_topic(std::string_view name) {
-  const auto is_allowed = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '.' || c == '_' || c == '-';
-  };
-  if (!name.empty() && name.size() <= 240 && std::ranges::all_of(name, is_allowed)) return {};
+  if (registry::is_topic_name(name) && name.size() <= 240) return {};
   return fail(Code::invalid_setting,
               "--kafka-topic must be 1 to 240 letters, digits, dots, underscores and dashes");
 }
@@ -113,9 +111,7 @@ Status ServeKafkaOptions::apply_cluster(server::Settings& settings) {
     TENET_ASSIGN(const std::string text, read_text(key_file_));
     cluster_.cluster_key = trim(text);
   }
-  const server::TlsOptions& tls = settings.access->tls;
-  const bool makes_authority =
-      tls.is_on && tls.certificate_file.empty() && tls.authority_key_file.empty();
+  const bool makes_authority = settings.access->tls.generates_authority();
   const bool has_key = !key_file_.empty() || !cluster_.cluster_key.empty();
   if ((settings.auth || makes_authority || has_key) && cluster_.cluster_key.size() < shortest_key) {
     return fail(

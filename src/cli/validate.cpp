@@ -1,6 +1,7 @@
 #include <tenet/serde/provider.h>
 
 #include "base/text.h"
+#include "cli/files/schema_file.h"
 #include "cli/line_reader.h"
 #include "cli/output.h"
 #include "cli/schema_options.h"
@@ -15,18 +16,14 @@ struct ValidateRequest {
   Properties properties;
 };
 
-bool has_ending(std::string_view path, std::string_view ending) {
-  return equals_ignoring_case(path.substr(path.size() - std::min(path.size(), ending.size())),
-                              ending);
-}
-
 Result<serde::Validator> validator_for(ValidateRequest& request) {
   const std::string path = request.properties.at("value.schema.file");
   if (path == "-" && request.data == "-") {
     return fail(Code::invalid_setting, "The schema and the data cannot both be standard input");
   }
   const bool is_guess = request.format.empty();
-  if (is_guess) request.format = has_ending(path, ".proto") ? "protobuf" : "avro";
+  const std::optional<Format> named = format_by_extension(path);
+  if (is_guess) request.format = named == Format::protobuf ? "protobuf" : "avro";
   serde::Setup setup{request.properties};
   if (setup.properties.contains("value.refs")) {
     TENET_ASSIGN(setup.provider, open_registry(setup.properties));
@@ -34,7 +31,7 @@ Result<serde::Validator> validator_for(ValidateRequest& request) {
   TENET_ASSIGN(const std::optional<serde::TextSchema> schema, schema_in(setup, request.format));
   Result<serde::Validator> validator = serde::Validator::create(*schema, setup.provider.get());
   if (validator) return validator;
-  const bool may_be_other = is_guess && !has_ending(path, ".avsc") && !has_ending(path, ".proto");
+  const bool may_be_other = is_guess && named != Format::avro && named != Format::protobuf;
   return fail(validator.error().code, "{}: {}{}", input_name(path), validator.error().message,
               may_be_other ? " (it was read as Avro; --format names another kind)" : "");
 }

@@ -66,6 +66,13 @@ Authority split_authority(std::string_view text) {
   return authority;
 }
 
+std::string_view authority_of(std::string_view url) {
+  const size_t scheme_end = url.find("://");
+  if (scheme_end == std::string_view::npos) return {};
+  url.remove_prefix(scheme_end + 3);
+  return url.substr(0, url.find_first_of("/?#"));
+}
+
 bool is_loopback_host(std::string_view host) {
   if (host == "127.0.0.1") return true;
   if (equals_ignoring_case(host.substr(host.rfind('.') + 1), "localhost")) return true;

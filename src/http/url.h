@@ -42,6 +42,9 @@ struct Authority {
 
 Authority split_authority(std::string_view text);
 
+// What lies between a URL's `://` and its path. Empty if it has no scheme.
+std::string_view authority_of(std::string_view url);
+
 // `localhost`, a name under it, or a loopback address. It looks nothing up.
 bool is_loopback_host(std::string_view host);
 

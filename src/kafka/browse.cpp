@@ -11,7 +11,6 @@ namespace tenet::kafka {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using Partitions = Owned<rd_kafka_topic_partition_list_t, rd_kafka_topic_partition_list_destroy>;
 
 // Each may hold a page's worth of records until they are merged.
 constexpr size_t partitions_at_once = 16;

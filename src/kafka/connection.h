@@ -12,18 +12,11 @@
 #include <tenet/properties.h>
 
 #include "base/failure.h"
+#include "base/owned.h"
 
 namespace tenet::kafka {
 
 using std::chrono::milliseconds;
-
-// Owned<rd_kafka_queue_t, rd_kafka_queue_destroy>
-template <auto destroy>
-struct Destroyer {
-  void operator()(auto* pointer) const { destroy(pointer); }
-};
-template <class T, auto destroy>
-using Owned = std::unique_ptr<T, Destroyer<destroy>>;
 
 using Queue = Owned<rd_kafka_queue_t, rd_kafka_queue_destroy>;
 using Event = Owned<rd_kafka_event_t, rd_kafka_event_destroy>;

@@ -6,6 +6,7 @@
 #include "registry/listing.h"
 #include "registry/nearest.h"
 #include "server/call.h"
+#include "server/version_view.h"
 
 namespace tenet::server {
 namespace {
@@ -113,18 +114,10 @@ Result<Found> version_before(const Transaction& txn, const Found& later) {
 }
 
 void write_side(json::Writer& out, const Transaction& txn, const Found& side) {
-  const auto open = [&](const Found& version) {
-    out.begin_object().key("subject").string(version.subject.text());
-    out.key("version").integer(version.number);
-  };
-  open(side);
-  out.key("id").integer(side.schema->id()).key("referencedBy").begin_array();
-  for (const Found& referrer : live_referrers(txn.state(), {side.subject, side.number})) {
-    if (!txn.may(registry::Right::read, referrer.subject)) continue;
-    open(referrer);
-    out.end_object();
-  }
-  out.end_array().end_object();
+  out.begin_object().key("subject").string(side.subject.text());
+  out.key("version").integer(side.number).key("id").integer(side.schema->id());
+  write_referrers(out, txn, side);
+  out.end_object();
 }
 
 Status get_diff(Call& call, Transaction& txn) {

@@ -6,7 +6,9 @@
 #include "registry/register.h"
 #include "registry/remove.h"
 #include "registry/restore.h"
+#include "server/schema_reply.h"
 #include "server/version_view.h"
+#include "store/audit_walk.h"
 
 namespace tenet::server {
 namespace {
@@ -114,22 +116,11 @@ Status view_version(Call& call, Transaction& txn) {
   TENET_ASSIGN(const Found version, requested_version(call, txn.state()));
   TENET_ASSIGN(const Authors authors, authors_of(call, {&version, 1}));
   TENET_ASSIGN(const registry::Body* body, txn.facts().body(*version.schema));
-  // Qualified, so that each can be asked for as it stands.
-  api::Attributes attributes = body->attributes();
-  for (size_t i = 0; i < attributes.references.size(); ++i) {
-    attributes.references[i].subject = version.schema->targets()[i].subject.text();
-  }
-
   json::Writer out = call.out();
   write_view_members(out.begin_object(), txn.state(), version, authors);
-  api::write_members(out, attributes);
-  out.key("schema").raw(body->quoted_text()).key("referencedBy").begin_array();
-  for (const Found& referrer : live_referrers(txn.state(), {version.subject, version.number})) {
-    if (!txn.may(Right::read, referrer.subject)) continue;
-    out.begin_object().key("subject").string(referrer.subject.text());
-    out.key("version").integer(referrer.number).end_object();
-  }
-  out.end_array().end_object();
+  api::write_members(out, with_qualified_references(*version.schema, *body));
+  write_referrers(out.key("schema").raw(body->quoted_text()), txn, version);
+  out.end_object();
   return {};
 }
 
@@ -204,16 +195,11 @@ Status remove_version(Call& call, Transaction& txn) {
 Result<std::set<int32_t>> earlier_removals(const Call& call, const State& state,
                                            const SubjectName& name) {
   registry::EarlierRemovals removals(state, name);
-  store::AuditQuery query{
+  const store::AuditQuery query{
       .last = state.audit_sequence, .subject = std::string(name.text()), .newest_first = true};
-  while (true) {
-    TENET_ASSIGN(const std::vector<api::AuditEntry> entries, call.node().log.read_audit(query));
-    for (const api::AuditEntry& entry : entries) {
-      if (!removals.add(entry)) return removals.numbers();
-    }
-    if (entries.size() < query.limit) return removals.numbers();
-    query.last = entries.back().sequence - 1;
-  }
+  TENET_TRY(walk_audit(call.node().log, query,
+                       [&](const api::AuditEntry& entry) { return removals.add(entry); }));
+  return removals.numbers();
 }
 
 Status restore(Call& call, Transaction& txn) {

@@ -55,6 +55,14 @@ Status write_tags(json::Writer& out, Transaction& txn, const Found& found,
 
 }  // namespace
 
+api::Attributes with_qualified_references(const registry::Schema& schema, const Body& body) {
+  api::Attributes attributes = body.attributes();
+  for (size_t i = 0; i < attributes.references.size(); ++i) {
+    attributes.references[i].subject = schema.targets()[i].subject.text();
+  }
+  return attributes;
+}
+
 void write_version_members(json::Writer& out, const Found& found, const Body& body, Shown shown) {
   if (shown.subject) api::write_member(out, "subject", found.subject.text());
   if (shown.version) out.key("version").integer(found.number);
@@ -70,10 +78,8 @@ Status write_requested_members(json::Writer& out, const Call& call, Transaction&
   TENET_ASSIGN(const Body* body, body_of(txn, found));
   const bool qualify = found.subject.is_qualified() && call.query("referenceFormat") == "qualified";
   if (qualify || !format_of(call).empty()) {
-    api::Attributes attributes = body->attributes();
-    for (size_t i = 0; qualify && i < attributes.references.size(); ++i) {
-      attributes.references[i].subject = found.schema->targets()[i].subject.text();
-    }
+    const api::Attributes attributes =
+        qualify ? with_qualified_references(*found.schema, *body) : body->attributes();
     TENET_ASSIGN(const std::string text, text_of(call, txn, found));
     write_version_members(out, found, Body(attributes, text), shown);
   } else {

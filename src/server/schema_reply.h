@@ -13,6 +13,10 @@ struct Shown {
   bool history = true;  // `ts` and `deleted`.
 };
 
+// So that each can be asked for as it stands.
+api::Attributes with_qualified_references(const registry::Schema& schema,
+                                          const registry::Body& body);
+
 // The members alone, as stored.
 void write_version_members(json::Writer& out, const registry::Found& found,
                            const registry::Body& body, Shown shown);

@@ -1,6 +1,8 @@
 #include "server/version_view.h"
 
 #include "registry/lifecycle.h"
+#include "registry/listing.h"
+#include "store/audit_walk.h"
 
 namespace tenet::server {
 
@@ -20,18 +22,14 @@ Result<Authors> authors_of(const Call& call, std::span<const Found> versions) {
     query.since_ms = std::min(query.since_ms, time);
     query.until_ms = std::max(query.until_ms, time);
   }
-  while (authors.size() < times.size()) {
-    TENET_ASSIGN(const std::vector<api::AuditEntry> entries, call.node().log.read_audit(query));
-    for (const api::AuditEntry& entry : entries) {
-      const auto wanted = times.find(entry.version.value_or(0));
-      const bool adds = entry.action.ends_with("register") || entry.action == "import";
-      if (adds && wanted != times.end() && wanted->second == entry.time_ms) {
-        authors.emplace(wanted->first, entry.principal);
-      }
+  TENET_TRY(walk_audit(call.node().log, query, [&](const api::AuditEntry& entry) {
+    const auto wanted = times.find(entry.version.value_or(0));
+    const bool adds = entry.action.ends_with("register") || entry.action == "import";
+    if (adds && wanted != times.end() && wanted->second == entry.time_ms) {
+      authors.emplace(wanted->first, entry.principal);
     }
-    if (entries.size() < query.limit) break;
-    query.last = entries.back().sequence - 1;
-  }
+    return authors.size() < times.size();
+  }));
   return authors;
 }
 
@@ -55,6 +53,16 @@ void write_view_members(json::Writer& out, const registry::State& state, const F
   }
   out.key("time").integer(version.registered.time_since_epoch().count());
   out.key("deleted").boolean(version.deleted);
+}
+
+void write_referrers(json::Writer& out, const registry::Access& access, const Found& version) {
+  out.key("referencedBy").begin_array();
+  for (const Found& referrer : live_referrers(access.state(), {version.subject, version.number})) {
+    if (!access.may(registry::Right::read, referrer.subject)) continue;
+    out.begin_object().key("subject").string(referrer.subject.text());
+    out.key("version").integer(referrer.number).end_object();
+  }
+  out.end_array();
 }
 
 }  // namespace tenet::server

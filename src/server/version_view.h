@@ -16,4 +16,9 @@ Result<Authors> authors_of(const Call& call, std::span<const registry::Found> ve
 void write_view_members(json::Writer& out, const registry::State& state,
                         const registry::Found& version, const Authors& authors);
 
+// The member `referencedBy`: the live versions that refer to this one, and that the caller may
+// read.
+void write_referrers(json::Writer& out, const registry::Access& access,
+                     const registry::Found& version);
+
 }  // namespace tenet::server

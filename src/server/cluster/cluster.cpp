@@ -23,11 +23,9 @@ constexpr auto report_pause = 1s;
 constexpr auto report_wait = 2s;
 constexpr auto successor_wait = 3s;
 
-std::string_view authority_of(std::string_view url) { return url.substr(url.find("://") + 3); }
-
 // No other machine could use the address that stands for all of this one's.
 std::string reachable(const std::string& url) {
-  const http::Authority address = http::split_authority(authority_of(url));
+  const http::Authority address = http::split_authority(http::authority_of(url));
   if (address.host != "0.0.0.0" && address.host != "::") return url;
   std::array<char, 256> name{};
   gethostname(name.data(), name.size() - 1);
@@ -116,7 +114,7 @@ void Cluster::stop() {
 }
 
 bool Cluster::is_own_authority(std::string_view host_and_port) const {
-  return equals_ignoring_case(host_and_port, authority_of(url()));
+  return equals_ignoring_case(host_and_port, http::authority_of(url()));
 }
 
 std::string Cluster::kafka_id() const {
