@@ -7,6 +7,7 @@
 #include "cli/confirmation.h"
 #include "cli/files/schema_folder.h"
 #include "cli/output.h"
+#include "cli/plan_text.h"
 #include "cli/printable.h"
 #include "cli/registry_options.h"
 #include "cli/report_text.h"
@@ -99,80 +100,6 @@ class Proposal {
   std::vector<const LocalSchema*> sent_;
   std::vector<PlanStep> unsent_;
 };
-
-std::vector<std::string> heading_of(const PlanStep& step) {
-  std::string version;
-  if (step.action != Action::refused && step.version) {
-    version = step.previous ? fmt::format("{} -> {}", *step.previous, *step.version)
-                            : std::to_string(*step.version);
-  }
-  return {std::string(name_of(step.action)), step.subject, version, step.file};
-}
-
-std::string details_of(const PlanStep& step) {
-  constexpr std::string_view indent = "    ";
-  std::string text;
-  const auto add = [&](std::string_view lines) {
-    for (const std::string_view line : split(lines, '\n')) {
-      text += fmt::format("{}{}\n", indent, printable(line));
-    }
-  };
-  if (step.old_level && step.new_level) {
-    add(fmt::format("Compatibility: {}{} -> {}", api::name_of(*step.old_level),
-                    step.old_level == step.new_level ? " (inherited)" : "",
-                    api::name_of(*step.new_level)));
-  }
-  if (step.action == Action::create) {
-    for (const auto& [name, subject, version] : step.references) {
-      add(fmt::format("`{}` is version {} of `{}`.", printable(name), version, subject));
-    }
-  }
-  if (step.restores) add(fmt::format("The content is that of version {}.", *step.restores));
-  if (step.report) text += changes_text(step.report->changes, indent);
-  if (step.report && !step.report->problems.empty()) {
-    add(fmt::format("Incompatible under {}:", api::name_of(step.report->level)));
-    text += problems_text(*step.report, std::string(indent) + "  ");
-    if (!step.report->corrected.empty())
-      add("`tenet check` prints a corrected schema that passes.");
-  } else if (!step.error.empty()) {
-    add(step.error);
-  }
-  for (const std::string& warning : step.warnings) add("Warning: " + warning);
-  return text;
-}
-
-std::string summary_of(const Plan& plan) {
-  using enum PlanStep::Action;
-  std::string text;
-  for (const Action action : {create, update, revert, configure, unchanged, refused}) {
-    const auto count = std::ranges::count(plan.steps, action, &PlanStep::action);
-    if (count == 0) continue;
-    text += fmt::format("{}{} {}{}", text.empty() ? "" : ", ", count,
-                        action == unchanged || action == refused ? "" : "to ", name_of(action));
-  }
-  const bool is_idle = plan.count_changes() + plan.count_refusals() == 0;
-  return fmt::format("{}: {}.\n", is_idle ? "No changes" : "Plan", text);
-}
-
-std::string plan_text(const Plan& plan) {
-  std::vector<const PlanStep*> shown;
-  for (const PlanStep& step : plan.steps) {
-    if (step.action != Action::unchanged || !step.warnings.empty()) shown.push_back(&step);
-  }
-  if (shown.empty()) return summary_of(plan);
-  // Refusals go last, where they are seen.
-  std::ranges::stable_partition(shown,
-                                [](const PlanStep* it) { return it->action != Action::refused; });
-  const std::vector<std::string> headings{"ACTION", "SUBJECT", "VERSION", "FILE"};
-  std::vector<size_t> widths;
-  widen_columns(widths, headings);
-  for (const PlanStep* step : shown) widen_columns(widths, heading_of(*step));
-  std::string text = aligned_line(headings, widths);
-  for (const PlanStep* step : shown)
-    text += aligned_line(heading_of(*step), widths) + details_of(*step);
-  text += '\n' + summary_of(plan);
-  return plan.digest.empty() ? text : text + "Digest: " + plan.digest + '\n';
-}
 
 // Fails afterwards if anything is refused.
 Status print_plan(const Plan& plan, const OutputStyle& style) {

@@ -1,4 +1,4 @@
-// The step of each request that finds its caller, and what other parts ask of sign-in.
+// The step of each request that finds its caller.
 #include "base/ip_address.h"
 #include "server/signin/parts.h"
 
@@ -71,47 +71,6 @@ void SignIn::check(Call& call, std::function<void(Status)> then) {
                             // The threads that check are too few and too slow for anything else.
                             parts.node.readers.run([then] { then({}); });
                           });
-}
-
-Result<Identity> Parts::identity(const Call& call, const registry::State& state) {
-  if (!recogniser) return fail(Code::not_configured, "Sign-in is off (setting auth)");
-  Result<Identity> found = recogniser->recognise(call.request(), channel(call), state);
-  if (found || found.error().code != Code::need_facts) return found;
-  return fail(Code::unavailable, "The credentials must be checked anew; try again");
-}
-
-void Parts::set_cookie(Call& call, std::string_view value, int64_t seconds) const {
-  call.response().add_header(
-      "Set-Cookie",
-      fmt::format("{}={}; Max-Age={}; Path=/; HttpOnly; SameSite=Strict{}", session_cookie, value,
-                  seconds, channel(call).is_encrypted ? "; Secure" : ""));
-}
-
-Result<std::shared_ptr<const CertificateKeeper::InUse>> Parts::tls() const {
-  if (auto in_use = certificates ? certificates->in_use() : nullptr) return in_use;
-  return fail(Code::not_configured, "This registry does not serve TLS (setting tls)");
-}
-
-Result<auth::Issued> issue_client_certificate(const Node& node, const std::string& name) {
-  TENET_ASSIGN(const auto tls, node.sign_in->parts().tls());
-  if (tls->issuer.key.empty()) {
-    return fail(Code::not_configured,
-                "This registry has no CA to issue certificates from (setting tls-ca-key)");
-  }
-  return auth::issue_client_certificate(tls->issuer, name);
-}
-
-std::string trusted_authorities(const Node& node) {
-  const auto tls = node.sign_in->parts().tls();
-  return tls ? (*tls)->trust.pem : "";
-}
-
-SignInCounts sign_in_counts(const Node& node) {
-  const Parts& parts = node.sign_in->parts();
-  const auto tls = parts.tls();
-  return {.failures = parts.failures.total(),
-          .password_hashes = parts.recogniser ? parts.recogniser->password_hashes() : 0,
-          .certificate_expires_seconds = tls ? (*tls)->expires_seconds : 0};
 }
 
 }  // namespace tenet::server

@@ -77,38 +77,7 @@ Status provision(Parts& parts) {
   return {};
 }
 
-TlsOptions with_all_names(TlsOptions options, const Settings& settings) {
-  std::vector<std::string>& names = options.names;
-  for (const auto& more : {own_names(settings.http.host), settings.allowed_hosts}) {
-    names.insert(names.end(), more.begin(), more.end());
-  }
-  std::ranges::sort(names);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
-  return options;
-}
-
 }  // namespace
-
-const AccessSettings& access_settings(const Node& node) {
-  static const AccessSettings defaults;
-  return node.settings.access != nullptr ? *node.settings.access : defaults;
-}
-
-Status check_open_node(const Node& node, const registry::State& state) {
-  if (node.settings.auth || state.users.empty()) return {};
-  return fail(Code::unavailable,
-              "This registry has users, so it is served only with sign-in: start with --auth");
-}
-
-Parts::Parts(Node& owner)
-    : node(owner), settings(access_settings(node)), provisioner(node, settings) {
-  const Settings& all = node.settings;
-  if (all.http.tls != nullptr) {
-    certificates.emplace(with_all_names(settings.tls, all), all.auth, all.data_folder,
-                         *all.http.tls);
-  }
-  if (all.auth) recogniser.emplace(settings, node.writer.published(), all.http.threads);
-}
 
 SignIn::SignIn(Node& node) : parts_(std::make_unique<Parts>(node)) {}
 
