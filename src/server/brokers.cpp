@@ -9,7 +9,7 @@ namespace {
 
 constexpr size_t reading_threads = 3;
 // With the brokers down each takes seconds, and a longer queue would only answer clients long gone.
-constexpr int most_waiting_reads = 32;
+constexpr size_t most_waiting_reads = 32;
 // Longer than any commit takes to succeed or fail.
 constexpr std::chrono::minutes commit_patience(2);
 
@@ -20,34 +20,14 @@ registry::Reserved reserved_by(const Settings& settings) {
   return {{names.topic, names.audit_topic}, {names.group}, {names.transactional_id}};
 }
 
-bool writes(const Route& route) { return route.effect == Effect::writes; }
-
 }  // namespace
 
 Brokers::Brokers(const Settings& settings)
     : settings_{.properties = settings.kafka,
                 .warn = [](std::string_view line) { spdlog::debug("Kafka: {}", line); }},
       reserved_(reserved_by(settings)),
-      reads_("tenet-browser", Urgency::background, reading_threads),
-      changes_("tenet-admin", Urgency::patient, 1) {}
-
-void Brokers::run(const Route& route, std::function<void()> step) {
-  if (writes(route)) {
-    return changes_.run([this, step = std::move(step)] {
-      step();
-      settle();
-    });
-  }
-  ++waiting_reads_;
-  reads_.run([this, step = std::move(step)] {
-    --waiting_reads_;
-    step();
-  });
-}
-
-bool Brokers::is_busy(const Route& route) const {
-  return writes(route) ? changes_.is_full() : waiting_reads_ >= most_waiting_reads;
-}
+      reads_("tenet-browser", Urgency::background, reading_threads, most_waiting_reads),
+      changes_("tenet-admin", Urgency::patient, 1, WorkerPool::usual_queue, [this] { settle(); }) {}
 
 void Brokers::stop() {
   reads_.stop();

@@ -19,9 +19,9 @@ class Brokers {
   [[nodiscard]] const kafka::Settings& settings() const { return settings_; }
   [[nodiscard]] const registry::Reserved& reserved() const { return reserved_; }
 
-  // For the steps of a route whose start is `with_kafka`. Safe on any thread.
-  void run(const Route& route, std::function<void()> step);
-  [[nodiscard]] bool is_busy(const Route& route) const;
+  // For a route whose start is `with_kafka`.
+  WorkerPool& threads_for(Effect effect) { return effect == Effect::writes ? changes_ : reads_; }
+
   // Waits for the steps that have started. The writer must still be running.
   void stop();
 
@@ -37,7 +37,6 @@ class Brokers {
   BrokerChange undoing_;
   std::shared_ptr<std::promise<bool>> succeeded_;
 
-  std::atomic<int> waiting_reads_ = 0;
   WorkerPool reads_;
   WorkerPool changes_;
 };

@@ -38,7 +38,7 @@ Status Call::admit() {
   TENET_TRY(check_host_and_origin(node_, request(), reply));
   TENET_TRY(target_.parse(request().target));
   TENET_TRY(find_its_route());
-  if (route_ == nullptr || !route_->speaks_json) return {};
+  if (route_ == nullptr || route_->kind == Route::Kind::document) return {};
   TENET_ASSIGN(reply.content_type, negotiate(request().accept));
   const bool has_body = route_->method == "POST" || route_->method == "PUT";
   return has_body ? check_content_type(request().content_type) : Status();

@@ -25,9 +25,20 @@ bool needs_facts(const Result<T>& result) {
   return !result && result.error().code == Code::need_facts;
 }
 
-// Null unless the request is for their threads.
-Brokers* brokers_for(const Call& call) {
-  return call.route()->start == Route::Start::with_kafka ? call.node().brokers.get() : nullptr;
+WorkerPool& threads_for(const Call& call) {
+  Node& node = call.node();
+  const Route& route = *call.route();
+  switch (route.start) {
+    case Route::Start::at_once:
+    case Route::Start::on_worker: break;
+    case Route::Start::with_index:
+      if (searches_text(call)) return node.search->thread;
+      break;
+    case Route::Start::with_kafka:
+      if (node.brokers != nullptr) return node.brokers->threads_for(route.effect);
+      break;
+  }
+  return route.method == "GET" ? node.readers : node.checkers;
 }
 
 }  // namespace
@@ -66,8 +77,7 @@ void Job::proceed(const store::Snapshot& state) {
     if (call_.continuation) state_ = state;
     if (!needs_facts(decision)) return conclude(decision);
   }
-  const Brokers* brokers = brokers_for(call_);
-  if (brokers != nullptr ? brokers->is_busy(*call_.route()) : pool().is_full()) {
+  if (threads_for(call_).is_full()) {
     return finish(fail(Code::unavailable, "The registry is busy; try again"));
   }
   on_worker([](Job& job) { job.conclude(job.rehearse()); });
@@ -188,15 +198,8 @@ void Job::write_error(const Error& error) {
   out.key("message").string(printable(error.message)).end_object();
 }
 
-WorkerPool& Job::pool() const {
-  if (searches_text(call_)) return node_.search->thread;
-  return call_.route()->method == "GET" ? node_.readers : node_.checkers;
-}
-
 void Job::on_worker(void (*step)(Job&)) {
-  auto task = [job = shared_from_this(), step] { step(*job); };
-  if (Brokers* brokers = brokers_for(call_)) return brokers->run(*call_.route(), std::move(task));
-  pool().run(std::move(task));
+  threads_for(call_).run([job = shared_from_this(), step] { step(*job); });
 }
 
 }  // namespace tenet::server

@@ -48,7 +48,6 @@ class Job final : public store::Write, public std::enable_shared_from_this<Job> 
   void relay(Forwarded reply, std::string term);
   void start_again();
 
-  [[nodiscard]] WorkerPool& pool() const;
   void on_worker(void (*step)(Job&));
 
   Node& node_;

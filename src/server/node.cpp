@@ -24,9 +24,9 @@ Node::Node(Settings given, const http::Server& listener, store::Log& durable,
       facts(reading_from(log), settings.http.limits, settings.cache_bytes),
       readers("tenet-reader", Urgency::patient, std::max<size_t>(2, settings.http.threads)),
       checkers("tenet-checker", Urgency::background, std::max<size_t>(2, settings.http.threads)),
-      writer(log, std::move(loaded)),
       search(std::make_shared<SearchIndex>()),
-      brokers(settings.kafka.empty() ? nullptr : std::make_shared<Brokers>(settings)) {}
+      brokers(settings.kafka.empty() ? nullptr : std::make_shared<Brokers>(settings)),
+      writer(log, std::move(loaded)) {}
 
 // The pools feed the writer, and the writer the pools; a stopped pool just keeps what it is given.
 Node::~Node() {

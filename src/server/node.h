@@ -27,12 +27,12 @@ struct Node {
   WorkerPool readers;
   WorkerPool checkers;
   RationedPool explainers{"tenet-explainer"};
-  store::Writer writer;
-
   std::shared_ptr<SearchIndex> search;
   std::shared_ptr<Cluster> cluster;  // Null unless the store is on Kafka.
   std::shared_ptr<Brokers> brokers;  // Null unless Kafka is attached.
   std::shared_ptr<SignIn> sign_in;
+  // Last, so that it ends first: the writes that it then finishes may use any of the above.
+  store::Writer writer;
 };
 
 }  // namespace tenet::server

@@ -35,22 +35,31 @@ enum class Effect {
 };
 
 struct Route {
+  // Where its handler runs, until it is the writer's turn. `threads_for` in job.cpp has the rule.
   enum class Start {
     at_once,     // Usually cheap, so tried on the I/O thread first.
     on_worker,   // Its work grows with the data.
+    with_index,  // Given words to search for, on the thread of the search index.
     with_kafka,  // It waits for a broker, on threads of its own.
+  };
+
+  enum class Kind {
+    plain,
+    document,      // Its reply has a media type of its own, whatever the request accepts.
+    registration,  // Producers repeat it at every start, so any node answers a repeat.
+    sign_out,      // It needs the session's cookie, also when it is forwarded.
   };
 
   // A constructor, so that no row can leave out its permission.
   constexpr Route(std::string_view verb, std::string_view pattern, Handler run, Permission needed,
-                  Effect does, Start first, bool is_json = true)
+                  Effect does, Start first, Kind sort = Kind::plain)
       : method(verb),
         path(pattern),
         handler(run),
         permission(needed),
         effect(does),
         start(first),
-        speaks_json(is_json) {}
+        kind(sort) {}
 
   std::string_view method;
   std::string_view path;  // `{name}` stands for one segment.
@@ -58,7 +67,7 @@ struct Route {
   Permission permission;
   Effect effect;
   Start start;
-  bool speaks_json;
+  Kind kind;
 };
 
 using Routes = std::span<const Route>;

@@ -39,7 +39,7 @@ class SearchIndex {
 const registry::Version& newest_version(const registry::State& state,
                                         const registry::Subject& subject);
 
-// Whether the request must run on the index's thread.
+// Whether a request for subjects needs the index, rather than only their names.
 bool searches_text(const Call& call);
 
 }  // namespace tenet::server

@@ -175,14 +175,12 @@ Status search(Call& call, Transaction& txn) {
 
 }  // namespace
 
-bool searches_text(const Call& call) {
-  return call.route()->handler == search && !trim(call.query("q").value_or("")).empty();
-}
+bool searches_text(const Call& call) { return !trim(call.query("q").value_or("")).empty(); }
 
 Routes search_routes() {
   static constexpr Route routes[] = {
       {"GET", "/tenet/v1/subjects", search, Permission::signed_in, Effect::reads,
-       Route::Start::on_worker},
+       Route::Start::with_index},
   };
   return routes;
 }

@@ -84,6 +84,7 @@ Status deployment(Call& call, Transaction&) {
 
 Routes service_routes() {
   using enum Effect;
+  using enum Route::Kind;
   using enum Route::Start;
   static constexpr Route routes[] = {
       {"GET", "/", root, Permission::open, reads, at_once},
@@ -91,10 +92,10 @@ Routes service_routes() {
       {"GET", "/v1/metadata/id", cluster_id, Permission::signed_in, reads, at_once},
       {"GET", "/v1/metadata/version", server_version, Permission::signed_in, reads, at_once},
       {"GET", "/v1/metadata/deployment", deployment, Permission::signed_in, reads, at_once},
-      {"GET", "/health/live", liveness, Permission::open, reads, at_once, false},
-      {"GET", "/health/ready", readiness, Permission::open, reads, at_once, false},
-      {"GET", "/metrics", metrics, Permission::signed_in, reads, at_once, false},
-      {"GET", "/openapi.json", openapi, Permission::open, reads, at_once, false},
+      {"GET", "/health/live", liveness, Permission::open, reads, at_once, document},
+      {"GET", "/health/ready", readiness, Permission::open, reads, at_once, document},
+      {"GET", "/metrics", metrics, Permission::signed_in, reads, at_once, document},
+      {"GET", "/openapi.json", openapi, Permission::open, reads, at_once, document},
   };
   return routes;
 }

@@ -169,7 +169,7 @@ Routes subject_routes() {
        at_once},
       {"POST", "/subjects/{subject}", look_up, Permission::read, reads, at_once},
       {"POST", "/subjects/{subject}/versions", register_version, Permission::read_or_alter, writes,
-       at_once},
+       at_once, Route::Kind::registration},
       {"GET", "/subjects", list_subjects, Permission::signed_in, reads, on_worker},
       {"DELETE", "/subjects/{subject}", delete_subject, Permission::remove, writes, on_worker},
       {"GET", "/subjects/{subject}/metadata", get_by_metadata, Permission::read, reads, on_worker},

@@ -61,9 +61,10 @@ Status end_transfer(Call& call, Transaction& txn) {
 Routes transfer_routes() {
   using enum Permission;
   using enum Effect;
+  using enum Route::Kind;
   using enum Route::Start;
   static constexpr Route routes[] = {
-      {"GET", "/tenet/v1/export", export_registry, signed_in, reads, on_worker, false},
+      {"GET", "/tenet/v1/export", export_registry, signed_in, reads, on_worker, document},
       {"GET", "/tenet/v1/transfer", get_transfer, administer, reads, at_once},
       {"PUT", "/tenet/v1/transfer", begin_transfer, administer, writes, at_once},
       {"DELETE", "/tenet/v1/transfer", end_transfer, administer, writes, at_once},

@@ -41,13 +41,14 @@ Status page(Call& call, registry::Transaction&) {
 }  // namespace
 
 Routes ui_routes() {
+  using enum Route::Kind;
   using enum Route::Start;
   using enum Effect;
   static constexpr Route routes[] = {
-      {"GET", "/ui", page, Permission::open, reads, at_once, false},
-      {"GET", "/ui/{page}", page, Permission::open, reads, at_once, false},
-      {"GET", "/ui/{page}/{name}", page, Permission::open, reads, at_once, false},
-      {"GET", "/ui/{page}/{name}/{part}", page, Permission::open, reads, at_once, false},
+      {"GET", "/ui", page, Permission::open, reads, at_once, document},
+      {"GET", "/ui/{page}", page, Permission::open, reads, at_once, document},
+      {"GET", "/ui/{page}/{name}", page, Permission::open, reads, at_once, document},
+      {"GET", "/ui/{page}/{name}/{part}", page, Permission::open, reads, at_once, document},
   };
   return routes;
 }

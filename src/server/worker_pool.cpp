@@ -1,13 +1,10 @@
 #include "server/worker_pool.h"
 
 namespace tenet::server {
-namespace {
 
-constexpr size_t most_queued = 16'384;
-
-}  // namespace
-
-WorkerPool::WorkerPool(const char* name, Urgency urgency, size_t threads) {
+WorkerPool::WorkerPool(const char* name, Urgency urgency, size_t threads, size_t most_queued,
+                       std::function<void()> after_each)
+    : most_queued_(most_queued), after_each_(std::move(after_each)) {
   while (threads_.size() < threads) {
     threads_.emplace_back([this, name, urgency] {
       set_thread_role(name, urgency);
@@ -26,7 +23,7 @@ void WorkerPool::run(std::function<void()> job) {
 
 bool WorkerPool::is_full() const {
   const std::lock_guard lock(mutex_);
-  return jobs_.size() >= most_queued;
+  return jobs_.size() >= most_queued_;
 }
 
 void WorkerPool::stop() {
@@ -48,6 +45,7 @@ void WorkerPool::work() {
     jobs_.pop_front();
     lock.unlock();
     job();
+    if (after_each_) after_each_();
   }
 }
 

@@ -14,7 +14,11 @@ namespace tenet::server {
 // Threads for work that must stay off the I/O threads. Safe on any thread.
 class WorkerPool {
  public:
-  WorkerPool(const char* name, Urgency urgency, size_t threads);
+  static constexpr size_t usual_queue = 16'384;
+
+  // `after_each` runs after each job, on its thread, even if the pool is stopping by then.
+  WorkerPool(const char* name, Urgency urgency, size_t threads, size_t most_queued = usual_queue,
+             std::function<void()> after_each = {});
   ~WorkerPool() { stop(); }
 
   void run(std::function<void()> job);
@@ -26,6 +30,8 @@ class WorkerPool {
  private:
   void work();
 
+  const size_t most_queued_;
+  const std::function<void()> after_each_;
   mutable std::mutex mutex_;
   std::condition_variable queued_;
   std::deque<std::function<void()>> jobs_;

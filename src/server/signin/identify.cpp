@@ -51,7 +51,7 @@ Result<bool> SignIn::identify(Call& call, const registry::State& state) {
     return turn_away(parts, call, std::move(identity.error()));
   }
   // Here, not in the handler, so that the browser forgets the session even if the store is down.
-  if (route.method == "DELETE" && route.path == session_path && !call.request().intent.empty()) {
+  if (route.kind == Route::Kind::sign_out && !call.request().intent.empty()) {
     parts.set_cookie(call, "", 0);
   }
   if (identity->name.empty() && !is_open) {

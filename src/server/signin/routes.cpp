@@ -91,13 +91,16 @@ Routes sign_in_routes() {
   using enum Effect;
   using enum Route::Start;
   constexpr Permission open = Permission::open;
+  constexpr Route::Kind document = Route::Kind::document;
   static constexpr Route routes[] = {
       {"GET", session_path, show_session, open, reads, at_once},
       {"POST", session_path, begin_session, Permission::signed_in, reads, at_once},
-      {"DELETE", session_path, sign_out, Permission::signed_in, writes, at_once},
+      {"DELETE", session_path, sign_out, Permission::signed_in, writes, at_once,
+       Route::Kind::sign_out},
       {"GET", "/tenet/v1/certs", show_trust, open, reads, at_once},
-      {"GET", "/tenet/v1/certs/ca.pem", download_pem, open, reads, at_once, false},
-      {"GET", "/tenet/v1/certs/truststore.p12", download_truststore, open, reads, at_once, false},
+      {"GET", "/tenet/v1/certs/ca.pem", download_pem, open, reads, at_once, document},
+      {"GET", "/tenet/v1/certs/truststore.p12", download_truststore, open, reads, at_once,
+       document},
   };
   return routes;
 }
