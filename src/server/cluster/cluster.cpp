@@ -133,17 +133,18 @@ std::optional<store::Primary> Cluster::other_primary() const {
 }
 
 void Cluster::forward(const store::Primary& primary, const http::Request& request,
-                      const registry::Caller& caller, std::function<void(Forwarded)> then) {
+                      const registry::Caller& caller, Carriage carriage,
+                      std::function<void(Forwarded)> then) {
   ++forwarded_;
   send(primary, request,
        {.caller = caller.name,
         .address = caller.address,
         .credentials = credentials_of(*node_.writer.published().current(), caller.name)},
-       std::move(then));
+       carriage, std::move(then));
 }
 
 void Cluster::send(const store::Primary& primary, const http::Request& request, Ticket ticket,
-                   std::function<void(Forwarded)> then) {
+                   Carriage carriage, std::function<void(Forwarded)> then) {
   if (progress().is_stopping()) return;
   ticket.log = primary.log;
   ticket.mark = store::mark_of(primary.term);
@@ -160,7 +161,7 @@ void Cluster::send(const store::Primary& primary, const http::Request& request, 
     then(std::move(reply));
   };
   forwarder_.send({primary.url, primary.url.starts_with("https") ? trusted_authorities(node_) : "",
-                   &request, ticket.sign(primary.term + ticket_key_, request),
+                   &request, ticket.sign(primary.term + ticket_key_, request), carriage,
                    std::move(is_obsolete), std::move(note_offset)});
 }
 
@@ -222,7 +223,7 @@ void Cluster::keep_reporting() {
 Status Cluster::report(const store::Primary& primary, bool is_leaving) {
   static const http::Request request{.method = "GET", .target = "/tenet/v1/info"};
   const auto promise = std::make_shared<std::promise<Forwarded>>();
-  send(primary, request, {.caller = "node", .node = self(), .is_leaving = is_leaving},
+  send(primary, request, {.caller = "node", .node = self(), .is_leaving = is_leaving}, {},
        [promise](Forwarded reply) { promise->set_value(std::move(reply)); });
   std::future<Forwarded> coming = promise->get_future();
   const Forwarded reply = coming.wait_for(report_wait) == std::future_status::ready

@@ -44,7 +44,8 @@ class Cluster {
   [[nodiscard]] std::optional<store::Primary> other_primary() const;
   // The request must last as long as `then`.
   void forward(const store::Primary& primary, const http::Request& request,
-               const registry::Caller& caller, std::function<void(Forwarded)> then);
+               const registry::Caller& caller, Carriage carriage,
+               std::function<void(Forwarded)> then);
   // Code::no_primary if its ticket is for another term.
   Result<registry::Caller> accept(const http::Request& request);
   // The last thing to do to the reply to a forwarded request.
@@ -62,7 +63,7 @@ class Cluster {
   [[nodiscard]] api::NodeInfo self() const;
   [[nodiscard]] std::vector<api::NodeInfo> nodes() const;
   void send(const store::Primary& primary, const http::Request& request, Ticket ticket,
-            std::function<void(Forwarded)> then);
+            Carriage carriage, std::function<void(Forwarded)> then);
   void keep_reporting();
   Status report(const store::Primary& primary, bool is_leaving);
 

@@ -16,10 +16,7 @@ using store::Standing;
 constexpr auto retry_pause = 100ms;
 constexpr auto read_back_wait = 10s;
 
-// Producers repeat it at every start, so any node answers a repeat, even during an election.
-bool is_registration(const Route& route) {
-  return route.effect == Effect::writes && route.path == "/subjects/{subject}/versions";
-}
+bool is_registration(const Route& route) { return route.kind == Route::Kind::registration; }
 
 bool is_primarys(const Route& route) {
   return route.effect == Effect::writes && !is_registration(route);
@@ -132,7 +129,9 @@ void Job::seek_primary(const Error& last_failure) {
   if (cluster_->term()) return start_again();
   const std::optional<store::Primary> primary = cluster_->other_primary();
   if (!primary) return await_primary({}, last_failure);
-  cluster_->forward(*primary, call_.request(), call_.caller,
+  const Carriage carriage{.is_repeatable = is_repeatable(call_),
+                          .has_cookie = call_.route()->kind == Route::Kind::sign_out};
+  cluster_->forward(*primary, call_.request(), call_.caller, carriage,
                     [job = shared_from_this(), term = primary->term](Forwarded reply) {
                       job->relay(std::move(reply), term);
                     });

@@ -63,6 +63,11 @@ class Relay {
       reply_.status = static_cast<int>(number);
       // libcurl sends again if a kept connection breaks, and the first may have been carried out.
       if (reply_.fate == Fate::untouched && sendings_ > 1) reply_.fate = Fate::unknown;
+      // The address may have passed to another program. A primary leaves only early refusals
+      // unstamped.
+      if (reply_.fate == Fate::answered && !is_stamped_ && (number < 400 || number > 599)) {
+        reply_ = {Fate::unknown, "something else answers at its address"};
+      }
     } else {
       reply_.fate = sendings_ == 0 ? Fate::untouched : Fate::unknown;
       reply_.cause = cause_[0] != 0 ? cause_.data() : curl_easy_strerror(code);
@@ -82,24 +87,18 @@ class Relay {
       set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
       set(CURLOPT_POSTFIELDS, request.body.data());
     }
-    // A kept connection may lead to a primary that has just died, and a write sent on it would be
-    // in doubt. Only Confluent's registrations, which can be repeated, are frequent enough to risk
-    // it.
-    const bool may_reuse = request.method == "POST" &&
-                           request.target.find("/tenet/") == std::string::npos &&
-                           request.target.find("/versions") != std::string::npos;
-    set(CURLOPT_FRESH_CONNECT, may_reuse ? 0L : 1L);
-    set(CURLOPT_FORBID_REUSE, may_reuse ? 0L : 1L);
+    const Carriage& carriage = dispatch_.carriage;
+    set(CURLOPT_FRESH_CONNECT, carriage.is_repeatable ? 0L : 1L);
+    set(CURLOPT_FORBID_REUSE, carriage.is_repeatable ? 0L : 1L);
     set(CURLOPT_PREREQFUNCTION, count_sending);
     set(CURLOPT_PREREQDATA, this);
-    // Signing out is the one write that needs the cookie. An empty value leaves a header out.
-    const bool signs_out = request.target.find("/session") != std::string::npos;
+    // An empty value leaves a header out.
     const std::pair<const char*, std::string_view> headers[] = {
         {"X-Tenet-Forwarded", dispatch_.ticket},
         {"Content-Type", request.content_type},
         {"Accept", request.accept},
         {"X-Request-ID", request.request_id},
-        {"Cookie", signs_out ? request.cookie : std::string_view()},
+        {"Cookie", carriage.has_cookie ? request.cookie : std::string_view()},
         {"Expect", ""}};
     curl_slist* list = nullptr;
     for (const auto& [name, value] : headers) {
@@ -129,6 +128,7 @@ class Relay {
       return equals_ignoring_case(line.substr(0, colon), name);
     };
     if (is_named(offset_header)) {
+      static_cast<Relay*>(self)->is_stamped_ = true;
       reply.offset = parse_integer<int64_t>(value).value_or(0);
     } else if (is_named(declined_header)) {
       reply.fate = Fate::untouched;
@@ -145,6 +145,7 @@ class Relay {
   std::shared_ptr<CURL> handle_{curl_easy_init(), curl_easy_cleanup};
   Forwarded reply_;
   int sendings_ = 0;
+  bool is_stamped_ = false;
   std::optional<Clock::time_point> give_up_at_;
 };
 

@@ -31,11 +31,20 @@ struct Forwarded {
   int64_t offset = 0;
 };
 
+// How a request may travel.
+struct Carriage {
+  // Otherwise it gets a new connection. A kept one may lead to a primary that has just died, which
+  // would leave the request in doubt.
+  bool is_repeatable = false;
+  bool has_cookie = false;
+};
+
 struct Dispatch {
   std::string url;
   std::string authorities;       // PEM. Empty for the system's.
   const http::Request* request;  // Must last until `then` is called or destroyed.
   std::string ticket;
+  Carriage carriage;
   // Asked now and then. Soon after it has returned true, the request is given up.
   std::function<bool()> is_obsolete;
   std::function<void(Forwarded)> then;  // Must be quick.
