@@ -149,21 +149,22 @@ const Version* version_named(const State& state, const SubjectName& subject,
   return nullptr;
 }
 
-Result<Annotation> first_annotation(const Access& access, const Found& version,
+Result<Annotation> first_annotation(const State& state, const Found& version,
                                     const api::AnnotationEdit& given) {
-  const State& state = access.state();
   TENET_ASSIGN(Annotation notes, edited({version.schema->outline().guid.text()}, given));
-  if (!notes.name.empty()) {
-    TENET_TRY(check_name(state, version, notes.name));
-    return notes;
-  }
-  const Version* latest = state.latest(state.subjects.find(version.subject));
+  if (!notes.name.empty()) TENET_TRY(check_name(state, version, notes.name));
+  return notes;
+}
+
+Status require_unnamed_latest(const Access& access, const SubjectName& subject) {
+  const State& state = access.state();
+  const Version* latest = state.latest(state.subjects.find(subject));
   const Annotation* previous =
-      latest != nullptr ? annotation_of(state, Found::of(version.subject, *latest)) : nullptr;
-  if (previous == nullptr || previous->name.empty()) return notes;
+      latest != nullptr ? annotation_of(state, Found::of(subject, *latest)) : nullptr;
+  if (previous == nullptr || previous->name.empty()) return {};
   return fail(Code::conflict,
               "The new version needs a new version name, since the latest one is named{}",
-              access.may(Right::read, version.subject) ? " '" + previous->name + "'" : "");
+              access.may(Right::read, subject) ? " '" + previous->name + "'" : "");
 }
 
 Status annotate_version(Transaction& txn, const Found& version, const api::AnnotationEdit& edit) {

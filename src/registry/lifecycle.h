@@ -26,8 +26,11 @@ Standing standing_of(const State& state, const Found& version);
 const Version* version_named(const State& state, const SubjectName& subject, std::string_view name);
 
 // Checks a new version's name and comment, and makes its annotation, which may be blank.
-Result<api::Annotation> first_annotation(const Access& access, const Found& version,
+Result<api::Annotation> first_annotation(const State& state, const Found& version,
                                          const api::AnnotationEdit& given);
+
+// For a new version with no name.
+Status require_unnamed_latest(const Access& access, const SubjectName& subject);
 
 // These two change nothing, and audit nothing, if the edit is a repeat.
 Status annotate_version(Transaction& txn, const Found& version, const api::AnnotationEdit& edit);

@@ -182,7 +182,8 @@ class Planner {
     if (const Version* latest = before.latest(before.subjects.find(name))) {
       step.previous = latest->number;
     }
-    Result<Match> match = register_schema(writer_, name, request, {});
+    const api::AnnotationEdit notes{.comment = request_.comment};
+    Result<Match> match = register_schema(writer_, name, request, {.notes = &notes});
     if (match && !match->created) {
       if (match->version.number == step.previous) {
         step.previous.reset();
@@ -192,7 +193,7 @@ class Planner {
       // makes a new one, which differs from the old by its `confluent:version` property.
       step.restores = match->version.number;
       request.version = latest_version;
-      match = register_schema(writer_, name, request, {});
+      match = register_schema(writer_, name, request, {.notes = &notes});
     }
     const bool is_incompatible = !match && match.error().code == Code::incompatible_schema;
     if (is_trial_ && step.previous && (match || is_incompatible)) {
@@ -212,9 +213,6 @@ class Planner {
     writer_.settle();
     TENET_TRY(require(Right::alter, name, step));
     step.action = step.restores ? Action::revert : step.previous ? Action::update : Action::create;
-    if (!request_.comment.empty()) {
-      TENET_TRY(annotate_version(writer_, match->version, {.comment = request_.comment}));
-    }
     return match->version;
   }
 

@@ -23,6 +23,7 @@ class Registration {
         request_(request),
         force_(options.force),
         notes_(options.notes),
+        keeps_naming_(options.keeps_naming),
         config_(effective_config(txn, subject)),
         how_(candidate_options(config_, options.normalize)),
         wanted_number_(request.version),
@@ -187,7 +188,8 @@ class Registration {
                                       : "register",
                           std::string(name_.text()), made.number, made.schema->id()};
     if (notes_ != nullptr) {
-      TENET_ASSIGN(api::Annotation notes, first_annotation(txn_, made, *notes_));
+      TENET_ASSIGN(api::Annotation notes, first_annotation(state_, made, *notes_));
+      if (keeps_naming_ && notes.name.empty()) TENET_TRY(require_unnamed_latest(txn_, name_));
       entry.new_value = notes.name;
       entry.message = notes.comment;
       if (!notes.is_blank()) txn_.add(PutAnnotation{{name_, made.number}, std::move(notes)});
@@ -216,6 +218,7 @@ class Registration {
   const api::SchemaRequest& request_;
   bool force_;
   const api::AnnotationEdit* notes_;
+  bool keeps_naming_;
   api::Config config_;
   CandidateOptions how_;
   const Subject* subject_ = nullptr;

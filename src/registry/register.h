@@ -7,9 +7,9 @@ namespace tenet::registry {
 
 struct RegisterOptions {
   bool normalize = false;
-  bool force = false;  // Skip the compatibility check.
-  // A name and comment for a new version. With this, a name is needed if the latest has one.
-  const api::AnnotationEdit* notes = nullptr;
+  bool force = false;                          // Skip the compatibility check.
+  const api::AnnotationEdit* notes = nullptr;  // A name and comment for a new version.
+  bool keeps_naming = false;  // The notes must give a name if the latest version has one.
 };
 
 // Returns the new version, which needs Alter; or the one that already holds this content, unless

@@ -137,7 +137,10 @@ Status add_version(Call& call, Transaction& txn) {
   TENET_ASSIGN(const NewVersion* request, call.body<NewVersion>());
   TENET_ASSIGN(const registry::Match match,
                register_schema(txn, call.subject(txn.state()), request->schema,
-                               {call.flag("normalize"), call.flag("force"), &request->notes}));
+                               {.normalize = call.flag("normalize"),
+                                .force = call.flag("force"),
+                                .notes = &request->notes,
+                                .keeps_naming = true}));
   Authors authors;
   if (match.created) authors[match.version.number] = txn.caller().name;
   json::Writer out = call.out();
