@@ -4,6 +4,7 @@
 #include "registry/transfer/import.h"
 #include "server/call.h"
 #include "server/version.h"
+#include "store/audit_walk.h"
 
 namespace tenet::server {
 namespace {
@@ -46,8 +47,16 @@ Status begin_transfer(Call& call, Transaction& txn) {
 Status add_items(Call& call, Transaction& txn) {
   TENET_ASSIGN(const auto* batch, call.body<registry::ImportBatch>());
   const Node& node = call.node();
+  const auto walk = [&](const registry::AuditSpan& span, const auto& visit) {
+    return walk_audit(node.log,
+                      {.last = span.last, .since_ms = span.since_ms, .until_ms = span.until_ms},
+                      [&](const api::AuditEntry& entry) {
+                        visit(entry);
+                        return true;
+                      });
+  };
   TENET_ASSIGN(const registry::ImportOutcome outcome,
-               import_batch(txn, *batch, {node.log.id(), node.settings.auth}));
+               import_batch(txn, *batch, {node.log.id(), node.settings.auth, walk}));
   return call.reply(outcome);
 }
 

@@ -1,3 +1,8 @@
+#include <map>
+#include <set>
+
+#include <fmt/format.h>
+
 #include "registry/transfer/hold.h"
 #include "registry/transfer/import_steps.h"
 
@@ -23,6 +28,32 @@ Result<const std::vector<Outline>*> outlines_of(Facts& facts, const ImportBatch&
   return facts.remember<std::vector<Outline>>(fmt::format("outlines:{}", address), compute);
 }
 
+std::string unnumbered(api::AuditEntry entry) {
+  entry.sequence = 0;
+  return api::to_json(entry);
+}
+
+// An entry can come back from another registry, under another number. This finds those of the
+// batch after `taken` that the trail had before the transfer, and gives their numbers in the batch.
+Result<std::set<int64_t>> find_returned(const ImportBatch& batch, int64_t taken,
+                                        const Transfer& transfer, const WalkAudit& walk_audit) {
+  std::multimap<std::string, int64_t> arriving;
+  AuditSpan span{transfer.audit_sequence, INT64_MAX, 0};
+  for (const Item& item : batch.items) {
+    const auto* entry = std::get_if<api::AuditEntry>(&item);
+    if (entry == nullptr || entry->sequence <= taken) continue;
+    arriving.emplace(unnumbered(*entry), entry->sequence);
+    span.since_ms = std::min(span.since_ms, entry->time_ms);
+    span.until_ms = std::max(span.until_ms, entry->time_ms);
+  }
+  std::set<int64_t> returned;
+  if (arriving.empty()) return returned;
+  TENET_TRY(walk_audit(span, [&](const api::AuditEntry& own) {
+    if (const auto same = arriving.extract(unnumbered(own))) returned.insert(same.mapped());
+  }));
+  return returned;
+}
+
 class Importer {
  public:
   Importer(ImportRun& run, const Transfer& transfer, const ImportTarget& target)
@@ -33,6 +64,17 @@ class Importer {
     // An older copy of the store has its ID, and only the beginning of its trail.
     if (run.is_own_export) last_audit_ = std::max(last_audit_, transfer.audit_sequence);
     run.audits_each_change = transfer.kind == TransferKind::migration || last_audit_ > 0;
+  }
+
+  Status look_for_returned(const ImportBatch& batch, const Transfer& transfer) {
+    if (transfer.audit_sequence == 0) return {};
+    TENET_ASSIGN(
+        returned_,
+        run_.txn.facts().remember<std::set<int64_t>>(
+            fmt::format("returned:{}:{}:{}", fmt::ptr(&batch), last_audit_,
+                        transfer.audit_sequence),
+            [&] { return find_returned(batch, last_audit_, transfer, target_.walk_audit); }));
+    return {};
   }
 
   Status add(const Item& item, const Outline& outline) {
@@ -74,6 +116,7 @@ class Importer {
     if (entry.sequence <= last_audit_) return;
     last_audit_ = entry.sequence;
     has_new_audit_ = true;
+    if (returned_ != nullptr && returned_->contains(entry.sequence)) return;
     run_.txn.audit(entry);
     ++run_.outcome.changes;
   }
@@ -83,6 +126,7 @@ class Importer {
   VersionImport versions_;
   std::string audit_note_;
   int64_t last_audit_ = 0;
+  const std::set<int64_t>* returned_ = nullptr;
   bool has_new_audit_ = false;
 };
 
@@ -127,6 +171,7 @@ Result<ImportOutcome> import_batch(Transaction& txn, const ImportBatch& batch,
   TENET_ASSIGN(const std::vector<Outline>* outlines, outlines_of(txn.facts(), batch));
   ImportRun run{txn, batch.options};
   Importer importer(run, transfer, target);
+  TENET_TRY(importer.look_for_returned(batch, transfer));
   for (size_t i = 0; i < batch.items.size(); ++i) {
     TENET_TRY(importer.add(batch.items[i], (*outlines)[i]));
   }

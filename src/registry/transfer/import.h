@@ -55,10 +55,20 @@ constexpr auto members_of(api::Of<ImportOutcome>) {
       Member{"nextIds", &ImportOutcome::next_ids}};
 }
 
+// The entries of a registry's audit trail up to `last`, whose times lie within the bounds.
+struct AuditSpan {
+  int64_t last = 0;
+  int64_t since_ms = 0;
+  int64_t until_ms = 0;
+};
+using WalkAudit = std::function<Status(const AuditSpan&,
+                                       const std::function<void(const api::AuditEntry&)>& visit)>;
+
 // About the registry that takes the items.
 struct ImportTarget {
   std::string_view store;
   bool has_sign_in = false;
+  WalkAudit walk_audit;
 };
 
 Result<ImportOutcome> import_batch(Transaction& txn, const ImportBatch& batch,
