@@ -271,7 +271,9 @@ void put_association(Transaction& txn, const PutAssociation& record) {
 
 Status validate_change(const api::Resource& resource, const AssociationChange& change,
                        Operation operation) {
-  if (change.subject == "") return invalid_association("subject", "must not be empty");
+  if (change.subject && SubjectName(*change.subject).text().empty()) {
+    return invalid_association("subject", "must not be empty");
+  }
   if (const Status valid = SubjectName(change.subject.value_or("")).validate_as_scope(); !valid) {
     return invalid_association("subject", valid.error().message);
   }

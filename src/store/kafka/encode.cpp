@@ -9,15 +9,21 @@
 namespace tenet::store {
 namespace {
 
-// An object that starts with the subject, unless that is the global scope.
+// An object that starts with the subject, if it is given one.
 template <class WriteMembers>
-std::string object_about(std::string_view subject, WriteMembers write_members) {
+std::string object_about(std::optional<std::string_view> subject, WriteMembers write_members) {
   std::string text;
   json::Writer out(text);
-  api::write_member(out.begin_object(), "subject", subject);
+  out.begin_object();
+  if (subject) out.key("subject").string(*subject);
   write_members(out);
   out.end_object();
   return text;
+}
+
+// A setting of the default context has no subject.
+std::optional<std::string_view> subject_of_setting(const registry::SubjectName& scope) {
+  return scope.text().empty() ? std::nullopt : std::optional(scope.text());
 }
 
 }  // namespace
@@ -80,7 +86,7 @@ Status Encoder::put(const registry::DeleteSubject& record) {
 Status Encoder::put(const registry::PutConfig& record) {
   std::optional<std::string> value;
   if (const auto& config = record.config) {
-    value = object_about(record.scope.text(),
+    value = object_about(subject_of_setting(record.scope),
                          [&](json::Writer& out) { api::write_members(out, *config); });
   }
   add({KeyType::config, record.scope}, std::move(value));
@@ -90,7 +96,7 @@ Status Encoder::put(const registry::PutConfig& record) {
 Status Encoder::put(const registry::PutMode& record) {
   std::optional<std::string> value;
   if (record.mode) {
-    value = object_about(record.scope.text(),
+    value = object_about(subject_of_setting(record.scope),
                          [&](json::Writer& out) { api::write_member(out, "mode", record.mode); });
   }
   add({KeyType::mode, record.scope}, std::move(value));
@@ -100,7 +106,7 @@ Status Encoder::put(const registry::PutMode& record) {
 Status Encoder::put(const registry::PutContext& record) {
   std::optional<std::string> value;
   if (record.exists) {
-    value = object_about({}, [&](json::Writer& out) {
+    value = object_about(std::nullopt, [&](json::Writer& out) {
       out.key("tenant").string("default").key("context").string(record.context.context_label());
     });
   }
@@ -112,7 +118,7 @@ Status Encoder::put(const registry::PutAssociation& record) {
   const api::Association& association = *record.association;
   std::optional<std::string> value;
   if (record.exists) {
-    value = object_about({}, [&](json::Writer& out) {
+    value = object_about(std::nullopt, [&](json::Writer& out) {
       api::write_members(out.key("tenant").string("default"), association);
     });
   }

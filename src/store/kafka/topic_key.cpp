@@ -90,6 +90,9 @@ std::string TopicKey::text() const {
   }
   if (type == KeyType::context) {
     out.key("context").string(subject.context_label());
+  } else if (type == KeyType::schema || type == KeyType::delete_subject) {
+    // Also an empty one. Confluent would read a missing one as null, and stop reading there.
+    out.key("subject").string(subject.text());
   } else {
     api::write_member(out, "subject", subject.text());
   }
