@@ -11,6 +11,7 @@
 #include "cli/versions.h"
 #include "json/bare_text.h"
 #include "json/parse.h"
+#include "registry/subject_name.h"
 
 namespace tenet::cli {
 namespace {
@@ -20,21 +21,21 @@ class Scope {
  public:
   explicit Scope(Options& options) {
     options.add_text("subject", "SUBJECT", subject_, "Only this subject [the default context]");
-    options.add_text("context", "NAME", context_, "Only this context, or the subject in it");
+    options.add({"context", "NAME", "Only this context, or the subject in it", "",
+                 [this](std::string_view text) -> Status {
+                   if (text.empty()) return fail(Code::invalid_setting, "it cannot be empty");
+                   TENET_ASSIGN(context_, registry::SubjectName::for_context(text));
+                   return {};
+                 }});
   }
   Scope(const Scope&) = delete;
   Scope& operator=(const Scope&) = delete;
 
-  [[nodiscard]] std::string name() const {
-    if (context_.empty() || subject_.starts_with(":.")) return subject_;
-    const size_t start = std::min(context_.find_first_not_of(":."), context_.size());
-    const std::string bare = context_.substr(start, context_.find(':', start) - start);
-    return bare.empty() ? subject_ : fmt::format(":.{}:{}", bare, subject_);
-  }
+  [[nodiscard]] registry::SubjectName name() const { return {context_, subject_}; }
 
   [[nodiscard]] client::Request request(const char* method, std::string_view path) const {
     client::Request made(method, path);
-    return name().empty() ? made : made.segment(name());
+    return name().text().empty() ? made : made.segment(name().text());
   }
 
   // Resetting what is not set succeeds.
@@ -60,7 +61,7 @@ class Scope {
 
  private:
   std::string subject_;
-  std::string context_;
+  registry::SubjectName context_;
 };
 
 // The registry ignores a name or a policy that it does not know, which would hide a misspelling.
@@ -96,14 +97,15 @@ void add_setting_flags(Options& options, json::Value& changes) {
 Status confirm_import(const Registry& registry, const Scope& scope,
                       const Confirmation& confirmation) {
   if (confirmation.is_given()) return {};
-  const std::string name = scope.name();
-  const std::string prefix = name.empty() ? ":.:" : name == ":.__GLOBAL:" ? ":*:" : name;
+  const registry::SubjectName name = scope.name();
+  std::string_view prefix = name.text().empty() ? ":.:" : name.text();
+  if (name == registry::SubjectName::global()) prefix = registry::any_context;
   TENET_ASSIGN(std::vector<std::string> removed,
                registry.ask<std::vector<std::string>>(client::Request("GET", "/subjects")
                                                           .flag("deletedOnly", true)
                                                           .query("subjectPrefix", prefix)));
-  if (!name.empty() && !name.ends_with(':')) {
-    std::erase_if(removed, [&](const std::string& subject) { return subject != name; });
+  if (!name.is_context()) {
+    std::erase_if(removed, [&](const std::string& subject) { return name != subject; });
   }
   if (removed.empty()) return {};
   return confirmation.ask(fmt::format(
