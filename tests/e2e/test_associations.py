@@ -116,6 +116,7 @@ def test_frozen_association_starts_its_subject(api, cluster):
     [
         ({}, 42212),
         ({"subject": ""}, 42212),
+        ({"subject": ":.:"}, 42212),
         ({"subject": "a\nb"}, 42212),
         ({"subject": "s", "associationType": "header"}, 42212),
         ({"subject": "s", "frozen": True}, 42212),

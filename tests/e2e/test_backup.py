@@ -165,6 +165,22 @@ def test_an_older_copy_of_the_store_gets_the_audit_entries_that_it_lacks(tmp_pat
     assert registered == ["early", "late"]
 
 
+def test_audit_entries_that_return_through_another_registry_are_not_repeated(
+    fresh_server, fresh, tmp_path
+):
+    fresh.register("early", revision(1))
+    printed(run_at(fresh_server, "export", tmp_path / "there"))
+    with Server(tmp_path / "other") as other, Api(other.url) as api:
+        api.register(":.own:first", revision(2))
+        result_of(other, "import", tmp_path / "there")
+        api.register("late", revision(3))
+        printed(run_at(other, "export", tmp_path / "back"))
+    for _ in range(2):
+        result_of(fresh_server, "import", tmp_path / "back")
+        registered = [it["subject"] for it in trail(fresh) if it["action"] == "register"]
+        assert registered == ["early", ":.own:first", "late"]
+
+
 def test_text_is_stored_as_it_is_even_if_it_does_not_parse(fresh_server, fresh, tmp_path):
     texts = ['{ "type" : "int" }\r\n', "not a schema \u2028\0"]
     guid = "00000000-0000-0000-0000-00000000000"

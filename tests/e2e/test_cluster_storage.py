@@ -90,6 +90,18 @@ def test_keys_are_confluents_byte_for_byte_and_the_rest_are_noops(nodes, log):
     assert all(it.key.startswith(NOOP[:-1]) for it in log.read() if it.type == "NOOP")
 
 
+def test_an_empty_subject_is_named_in_its_records(nodes, log):
+    """Confluent reads a missing name as null, and stops."""
+    with Api(nodes.add().url) as api:
+        api.register(":.:", revision(1))
+        api.remove(":.:")
+    records = [it for it in log.read() if it.type != "NOOP"]
+    assert [it.type for it in records] == ["SCHEMA", "DELETE_SUBJECT"]
+    assert {json.loads(text)["subject"] for it in records for text in (it.key, it.value)} == {""}
+    with Api(nodes.add().url) as api:
+        assert api.get("/subjects?deletedOnly=true") == [""]
+
+
 def test_a_node_is_ready_on_an_empty_topic_and_on_one_that_ends_in_a_marker(nodes, log):
     log.create()
     for expected in ([], ["s0"]):

@@ -11,6 +11,7 @@ from e2e.api import Api, Error, accepted, compact, reference
 from e2e.commands import Tenet, columns, save
 from e2e.console import printed, refused
 from e2e.contract import take_tour
+from e2e.management import trail
 from e2e.schemas import GATE, GATE_2, GATE_BAD, STOP, TRIP, field, plus, proto, record, revision
 
 from tools.registry import PATIENCE_SECONDS
@@ -94,7 +95,16 @@ def test_changed_dependency_gives_its_users_a_version(tenet, fresh, folder):
     assert outcome == {"stop": "update", "a-trip": "update", "gate": "unchanged"}
     assert fresh.version("a-trip", 2)["references"] == [reference("fleet.Stop", "stop", 2)]
     assert columns(tenet.table("schema", "show", "stop"), "comment") == [("",), ("abc123",)]
+    told = [(it["action"], it.get("message")) for it in trail(fresh, "subject=stop")]
+    assert told == [("register", None), ("register", "abc123")]
     assert fresh.versions("not-in-the-folder") == [1]
+
+
+def test_a_comment_needs_no_version_name(tenet, fresh, folder):
+    applied(tenet, save(folder, {"gate.avsc": GATE}))
+    accepted(fresh.put("/tenet/v1/subjects/gate/versions/1", {"name": "1.0"}))
+    save(folder, {"gate.avsc": GATE_2})
+    assert applied(tenet, folder, "--comment", "abc123") == {"gate": "update"}
 
 
 def test_reverted_file_becomes_the_latest_again(tenet, fresh, folder):

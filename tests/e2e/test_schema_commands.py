@@ -218,6 +218,15 @@ def test_import_mode_asks_before_it_erases_removed_subjects(tenet, fresh):
     assert tenet.json("mode", "IMPORT", "--yes") == {"mode": "IMPORT"}
 
 
+def test_import_mode_asks_however_its_scope_is_spelled(tenet, fresh):
+    for subject, spelling in [("gates", ":.:gates"), (":.eu:gates", ":.eu")]:
+        fresh.register(subject, GATE)
+        fresh.remove(subject)
+        refused(tenet("mode", "IMPORT", "--subject", spelling), "erases", f"'{subject}'")
+        assert fresh.versions(subject, "?deleted=true") == [1]
+    assert tenet("config", "NONE", "--context", "eu:west").returncode == 2
+
+
 def test_audit_is_narrowed(tenet, fresh):
     assert tenet.json("audit") == []
     for number, name in enumerate("abab"):
