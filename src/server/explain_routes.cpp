@@ -161,9 +161,9 @@ Routes explain_routes() {
   static constexpr Route routes[] = {
       {"POST", "/tenet/v1/subjects/{subject}/check", check, read, reads, on_worker},
       {"POST", "/tenet/v1/subjects/{subject}/nearest", find_nearest, read, reads, on_worker},
-      {"GET", "/tenet/v1/subjects/{subject}/diff", get_diff, read, reads, on_worker},
+      {"GET", "/tenet/v1/subjects/{subject}/diff", get_diff, read, reads, as_check},
       {"GET", "/tenet/v1/subjects/{subject}/versions/{version}/fields", get_fields, read, reads,
-       on_worker},
+       as_check},
   };
   return routes;
 }

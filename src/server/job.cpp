@@ -31,6 +31,7 @@ WorkerPool& threads_for(const Call& call) {
   switch (route.start) {
     case Route::Start::at_once:
     case Route::Start::on_worker: break;
+    case Route::Start::as_check: return node.checkers;
     case Route::Start::with_index:
       if (searches_text(call)) return node.search->thread;
       break;

@@ -39,6 +39,7 @@ struct Route {
   enum class Start {
     at_once,     // Usually cheap, so tried on the I/O thread first.
     on_worker,   // Its work grows with the data.
+    as_check,    // It parses and compares schemas, and must not hold up reads, though it is a GET.
     with_index,  // Given words to search for, on the thread of the search index.
     with_kafka,  // It waits for a broker, on threads of its own.
   };
