@@ -129,6 +129,7 @@ Exit list_rules(Arguments arguments) {
   options.add_text("user", "NAME", user, "Only those that name this user");
   const OutputStyle style(options);
   const RegistryOptions where(options);
+  options.add_example("tenet acl list --user writer");
   if (const std::optional<Exit> exit = options.parse(arguments)) return *exit;
 
   const std::string principal = user.empty() ? "" : principal_of(user);

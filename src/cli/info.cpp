@@ -1,6 +1,7 @@
 #include "api/info.h"
 
 #include "cli/registry_options.h"
+#include "cli/report_text.h"
 #include "cli/table.h"
 
 namespace tenet::cli {
@@ -20,8 +21,8 @@ std::string summary_of(const api::Info& about) {
   if (kafka.reachable == false) brokers += ", unreachable";
   std::string holds;
   if (const auto& counts = about.counts) {
-    holds = fmt::format("{} subjects, {} versions, {} schemas", counts->subjects, counts->versions,
-                        counts->schemas);
+    holds = fmt::format("{}, {}, {}", counted(counts->subjects, "subject"),
+                        counted(counts->versions, "version"), counted(counts->schemas, "schema"));
   }
   const int64_t skipped = kafka.skipped_records.value_or(0);
   return labelled_lines(

@@ -125,6 +125,7 @@ Exit rotate(Arguments arguments) {
   Options options("user rotate", "Replace a user's password or certificate");
   options.add_text("name", "NAME", name, "The user").positional().required();
   const Issuing issuing(options);
+  options.add_example("tenet user rotate meter-app --save secrets");
   if (const std::optional<Exit> exit = options.parse(arguments)) return *exit;
 
   return conclude(issuing.issue(user_request("POST", name).segment("rotate").with_body("{}")));
@@ -134,6 +135,7 @@ Exit list_users(Arguments arguments) {
   Options options("user list", "List the registry's users");
   const OutputStyle style(options);
   const RegistryOptions where(options);
+  options.add_example("tenet user list --output json");
   if (const std::optional<Exit> exit = options.parse(arguments)) return *exit;
 
   return conclude(where.connect().and_then([&](const Registry& registry) -> Status {
@@ -155,6 +157,7 @@ Exit show_user(Arguments arguments) {
   options.add_text("name", "NAME", name, "The user").positional().required();
   const OutputStyle style(options);
   const RegistryOptions where(options);
+  options.add_example("tenet user show meter-app");
   if (const std::optional<Exit> exit = options.parse(arguments)) return *exit;
 
   return conclude(ask(where, user_request("GET", name)).and_then([&](const UserReply& user) {
@@ -172,6 +175,7 @@ Exit remove_user(Arguments arguments) {
   const Confirmation confirmation(options);
   const OutputStyle style(options);
   const RegistryOptions where(options);
+  options.add_example("tenet user remove meter-app --yes");
   if (const std::optional<Exit> exit = options.parse(arguments)) return *exit;
 
   return conclude(ask(where, user_request("GET", name)).and_then([&](UserReply user) -> Status {

@@ -19,8 +19,8 @@ registry::ImportOptions TransferOptions::chosen_for_backup(int64_t made_ms) cons
 
 TransferOptions::TransferOptions(Options& options) {
   options.add({"id-gap", "N",
-               "IDs to leave unused after the highest of each context. Import adds 100 to the "
-               "default for each minute of the backup's age",
+               "IDs to leave unused after the highest of each context. For a backup, the "
+               "default grows by 100 for each minute of its age",
                std::to_string(chosen_.id_gap), [this](std::string_view text) -> Status {
                  is_gap_given_ = true;
                  chosen_.id_gap = parse_integer<int32_t>(text).value_or(-1);
