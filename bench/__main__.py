@@ -21,6 +21,7 @@ from bench.scenarios import (
     misses,
     reads,
     serde,
+    soak,
     startup,
     ui,
     writes,
@@ -43,6 +44,7 @@ SCENARIOS: dict[str, Callable[[Options, Report], None]] = {
     "protobuf": serde.run_protobuf,
     "console": console.run,
     "ui": ui.run,
+    "soak": soak.run,
 }
 
 

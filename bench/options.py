@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from tools.registry import program
 
 PEER_SCENARIOS = ["reads", "lookups", "writes"]
+ONLY_BY_NAME = ["soak"]
 # Flag, default and meaning of each setting that is a whole number.
 COUNTS = [
     ("--rounds", 5, "interleaved rounds for each figure"),
@@ -26,6 +27,7 @@ COUNTS = [
     ("--files", 1_000, "commands: files in the planned folder"),
     ("--history", 1_000, "checks: versions under FULL_TRANSITIVE"),
     ("--history-bytes", 40_000, "checks: size of each of those versions"),
+    ("--soak-minutes", 10, "soak: its length"),
     ("--peer-warm-up", 30, "seconds of unmeasured load that a peer gets before each workload"),
     ("--peer-fill", 120, "seconds after which a peer is measured with the schemas it has taken"),
 ]
@@ -50,6 +52,7 @@ class Options(argparse.Namespace):
     files: int
     history: int
     history_bytes: int
+    soak_minutes: int
     peer_warm_up: int
     peer_fill: int
     keep: Path | None
@@ -78,7 +81,7 @@ def parse_options(scenarios: list[str]) -> Options:
         parser.error(f"{program()} does not exist: run `make build`, or set TENET_BIN")
     if not shutil.which("wrk"):
         parser.error("wrk is not installed: run `scripts/setup bench`")
-    options.scenarios = options.scenarios or scenarios
+    options.scenarios = options.scenarios or [it for it in scenarios if it not in ONLY_BY_NAME]
     # Requests in flight at a round's end go uncounted, and a peer's can take most of a second.
     options.seconds = options.seconds or (5 if options.peer else 1)
     options.peers = [
@@ -96,7 +99,8 @@ def _parser(scenarios: list[str]) -> argparse.ArgumentParser:
         "scenarios",
         nargs="*",
         metavar="SCENARIO",
-        help=f"{', '.join(scenarios)} (default: all); peers stands for {', '.join(PEER_SCENARIOS)}",
+        help=f"{', '.join(scenarios)} (default: all but {', '.join(ONLY_BY_NAME)}); "
+        f"peers stands for {', '.join(PEER_SCENARIOS)}",
     )
     parser.add_argument(
         "--seconds", type=_positive, metavar="N", help="length of a round (1, or 5 with peers)"
