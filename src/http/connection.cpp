@@ -14,6 +14,9 @@ namespace asio = boost::asio;
 using ErrorCode = boost::system::error_code;
 
 constexpr std::chrono::seconds linger_time(2);
+// For a client that stalls while it holds memory that others need.
+constexpr std::chrono::seconds short_patience(2);
+constexpr size_t most_trickled_bytes = 64 << 10;
 
 std::string& append_number(std::string& out, size_t number, int base = 10) {
   std::array<char, 20> digits;
@@ -48,11 +51,17 @@ void Connection::start() {
 }
 
 void Connection::close() {
-  // Not in the middle of a reply, which the client would then take for all of it.
-  if (tls_ != nullptr && !head_sent_) tls_->finish();
-  tls_.reset();
   ErrorCode ignored;
+  if (head_sent_) {
+    // A reset: the client must not take half a reply for all of it, nor the kernel keep the rest.
+    socket_.set_option(Socket::linger(true, 0), ignored);
+  } else if (tls_ != nullptr) {
+    tls_->finish();
+  }
+  tls_.reset();
   socket_.close(ignored);
+  reader_.held().release();
+  unsent_.release();
   part_taken_ = nullptr;
   loop_.forget(self());
 }
@@ -67,12 +76,7 @@ void Connection::send_part(std::function<void()> taken) {
 }
 
 void Connection::abort() {
-  asio::dispatch(socket_.get_executor(), [self = self()] {
-    // A reset, since to an HTTP/1.0 client an orderly close is the end of the body.
-    ErrorCode ignored;
-    self->socket_.set_option(Socket::linger(true, 0), ignored);
-    self->close();
-  });
+  asio::dispatch(socket_.get_executor(), [self = self()] { self->close(); });
 }
 
 bool Connection::is_idle() const {
@@ -80,21 +84,28 @@ bool Connection::is_idle() const {
 }
 
 Clock::time_point Connection::deadline() const {
-  // `since_` is as of a tick, so up to a second early.
-  const auto start = since_ + std::chrono::seconds(1);
-  if (phase_ == Phase::lingering) return start + linger_time;
+  // Both times are as of a tick, so up to a second early.
+  constexpr std::chrono::seconds tick(1);
+  if (phase_ == Phase::lingering) return since_ + tick + linger_time;
+  const ServerOptions& options = loop_.options();
   const bool may_rest = is_idle() && (tls_ == nullptr || tls_->is_established());
-  return start + (may_rest ? loop_.options().idle_timeout : loop_.options().request_timeout);
+  const auto usual = since_ + tick + (may_rest ? options.idle_timeout : options.request_timeout);
+  if (reader_.held().is_in_the_way(options.limits) || unsent_.is_in_the_way(options.limits)) {
+    return std::min(usual, moved_at_ + tick + short_patience);
+  }
+  return usual;
 }
 
 void Connection::enter(Phase phase) {
   phase_ = phase;
-  since_ = loop_.now();
+  since_ = moved_at_ = loop_.now();
+  trickled_bytes_ = 0;
+  turn_ = loop_.next_turn();
 }
 
 void Connection::receive() {
   if (tls_ != nullptr) return receive_tls();
-  const std::span<char> space = reader_.space();
+  const std::span<char> space = phase_ == Phase::lingering ? loop_.bin() : reader_.space();
   socket_.async_read_some(asio::buffer(space.data(), space.size()),
                           [self = self()](ErrorCode error, size_t bytes) {
                             if (error) return self->close();
@@ -119,6 +130,11 @@ void Connection::receive_tls() {
 
 void Connection::received(size_t bytes) {
   if (is_idle()) enter(Phase::reading);
+  trickled_bytes_ += bytes;
+  if (trickled_bytes_ > most_trickled_bytes) {
+    trickled_bytes_ = 0;
+    moved_at_ = loop_.now();
+  }
   reader_.received(bytes);
   serve();
 }
@@ -147,7 +163,6 @@ void Connection::serve() {
 void Connection::begin_reply(std::function<void()> taken) {
   if (!socket_.is_open()) return;
   part_taken_ = std::move(taken);
-  before_.clear();
   after_ = {};
   sent_bytes_ = 0;
   if (!std::exchange(head_sent_, true)) add_head();
@@ -205,13 +220,16 @@ void Connection::write() {
   if (!bytes) return close();
   sent_bytes_ += *bytes;
   if (sent_bytes_ == before_.size() + response_.body.size() + after_.size()) return written();
-  if (!unsent_.set(response_.body.size(), loop_.options().limits)) return abort();
+  const Limits& limits = loop_.options().limits;
+  if (HeldBytes::is_scarce(limits)) response_.body.shrink_to_fit();
+  if (!unsent_.set(response_.body.capacity(), limits)) return close();
   enter(Phase::writing);
   socket_.async_wait(Socket::wait_write,
                      [self = self()](ErrorCode failed) { failed ? self->close() : self->write(); });
 }
 
 void Connection::written() {
+  recycle(before_);
   recycle(response_.body);
   unsent_.release();
   if (part_taken_) {
@@ -223,7 +241,7 @@ void Connection::written() {
   if (!keep_alive_ || loop_.is_draining()) return close();
   response_.status = 200;
   response_.content_type = {};
-  response_.headers.clear();
+  recycle(response_.headers);
   reader_.next();
   enter(Phase::reading);
   // Behind the other connections: that is fair to them if this client pipelines, and under load its

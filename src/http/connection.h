@@ -22,7 +22,8 @@ class Connection final : public Exchange {
 
   [[nodiscard]] bool waits_for_client() const { return phase_ != Phase::handling; }
   [[nodiscard]] bool is_idle() const;
-  [[nodiscard]] Clock::time_point waiting_since() const { return since_; }
+  // The lower, the longer it has waited.
+  [[nodiscard]] uint64_t turn() const { return turn_; }
   [[nodiscard]] Clock::time_point deadline() const;
 
  private:
@@ -52,6 +53,10 @@ class Connection final : public Exchange {
   RequestReader reader_;
   Phase phase_ = Phase::reading;
   Clock::time_point since_;
+  uint64_t turn_ = 0;
+  // When the client last got on by more than a trickle, and what it has sent since.
+  Clock::time_point moved_at_;
+  size_t trickled_bytes_ = 0;
 
   // A reply goes out as `before_`, the body, and `after_`.
   std::string before_;

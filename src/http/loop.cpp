@@ -50,7 +50,9 @@ void Loop::adopt(Socket socket) {
 void Loop::shed() {
   boost::asio::post(context_, [this] {
     auto waiting = waiting_connections();
-    std::ranges::sort(waiting, {}, &Connection::waiting_since);
+    const uint64_t latest = std::exchange(turns_at_last_shed_, turns_);
+    std::erase_if(waiting, [&](const auto& connection) { return connection->turn() > latest; });
+    std::ranges::sort(waiting, {}, &Connection::turn);
     waiting.resize((waiting.size() + 9) / 10);
     for (const auto& connection : waiting) connection->close();
   });

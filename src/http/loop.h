@@ -1,7 +1,9 @@
 // One I/O thread: its event loop, and the connections that only it touches.
 #pragma once
 
+#include <array>
 #include <atomic>
+#include <span>
 #include <thread>
 #include <unordered_set>
 
@@ -30,6 +32,7 @@ class Loop {
   void start(std::unique_ptr<Handler> handler);
   void adopt(Socket socket);
   // Frees some descriptors, at the cost of the connections that have waited longest for a client.
+  // It spares those that began to wait after its last call.
   void shed();
   // The thread ends when its last connection has, or at the deadline.
   void drain(Clock::time_point deadline);
@@ -43,6 +46,9 @@ class Loop {
   // Both as of the last tick.
   [[nodiscard]] Clock::time_point now() const { return now_; }
   [[nodiscard]] std::string_view date_header() const { return date_header_; }
+  uint64_t next_turn() { return ++turns_; }
+  // Room for input that nobody will look at.
+  std::span<char> bin() { return bin_; }
   void forget(const std::shared_ptr<Connection>& connection);
 
  private:
@@ -55,9 +61,12 @@ class Loop {
   boost::asio::steady_timer timer_{context_};
   std::unordered_set<std::shared_ptr<Connection>> connections_;
   std::atomic<size_t> open_connections_ = 0;
+  uint64_t turns_ = 0;
+  uint64_t turns_at_last_shed_ = 0;
   Clock::time_point now_;
   std::string date_header_;
   std::optional<Clock::time_point> deadline_;
+  std::array<char, 64 << 10> bin_{};
   std::thread thread_;
 };
 

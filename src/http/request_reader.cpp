@@ -4,7 +4,6 @@
 #include <boost/version.hpp>
 
 #include "base/text.h"
-#include "http/buffers.h"
 
 namespace tenet::http {
 namespace {
@@ -14,6 +13,7 @@ using ErrorCode = boost::system::error_code;
 using Text = boost::beast::string_view;
 
 constexpr size_t usual_buffer_bytes = 4 << 10;
+constexpr size_t largest_read_bytes = 64 << 10;
 
 // For a header that may come in several lines.
 void add_to(std::string& list, std::string_view separator, std::string_view value) {
@@ -24,7 +24,7 @@ void add_to(std::string& list, std::string_view separator, std::string_view valu
 
 class RequestReader::Parser final : public beast::basic_parser<true> {
  public:
-  Parser(Request& request, const Limits& limits) : request_(request), limits_(limits) {
+  Parser(Request& request, const Limits& limits) : request_(request) {
     header_limit(static_cast<uint32_t>(limits.header_bytes));
     body_limit(limits.request_bytes);
   }
@@ -85,12 +85,14 @@ class RequestReader::Parser final : public beast::basic_parser<true> {
     if (is("X-Forwarded-Proto")) add_to(request_.forwarded_proto, ",", value);
   }
 
-  size_t on_body_impl(Text part, ErrorCode& error) override {
-    if (!held_.set(request_.body.size() + part.size(), limits_)) {
-      error = beast::error::bad_alloc;
-      return 0;
+  size_t on_body_impl(Text part, ErrorCode&) override {
+    std::string& body = request_.body;
+    // Doubling could end at twice the body's length. A length that is only announced gets no room.
+    if (const size_t needed = body.size() + part.size(); needed > body.capacity()) {
+      const size_t length = content_length().value_or(0);
+      if (length >= needed && length / 4 <= needed) body.reserve(length);
     }
-    request_.body.append(part.data(), part.size());
+    body.append(part.data(), part.size());
     return part.size();
   }
   size_t on_chunk_body_impl(uint64_t, Text part, ErrorCode& error) override {
@@ -110,9 +112,7 @@ class RequestReader::Parser final : public beast::basic_parser<true> {
   void on_finish_impl(ErrorCode&) override {}
 
   Request& request_;
-  const Limits& limits_;
   bool has_host_header_ = false;
-  HeldBytes held_;
 };
 
 RequestReader::RequestReader(Request& request, const Limits& limits)
@@ -126,7 +126,7 @@ std::span<char> RequestReader::space() {
   const bool was_filled = end_ == buffer_.size();
   std::copy(buffer_.data() + begin_, buffer_.data() + end_, buffer_.data());
   end_ -= std::exchange(begin_, 0);
-  if (end_ == buffer_.size() || (was_filled && buffer_.size() < large_buffer_bytes)) {
+  if (end_ == buffer_.size() || (was_filled && buffer_.size() < largest_read_bytes)) {
     buffer_.resize(std::max(usual_buffer_bytes, buffer_.size() * 2));
   }
   return std::span(buffer_).subspan(end_);
@@ -147,9 +147,9 @@ RequestReader::Progress RequestReader::parse() {
     if (in_header) parser.header_bytes += used;
     if (parser.header_bytes > limits_.header_bytes) error = beast::error::header_limit;
   }
-  if (!error && parser.is_done()) return Progress::complete;
 
-  const bool incomplete = !error || error == beast::error::need_more;
+  const bool is_done = !error && parser.is_done();
+  const bool incomplete = !is_done && (!error || error == beast::error::need_more);
   // Beast does not bound the lines that frame a chunked body.
   if (error == beast::error::header_limit || (incomplete && end_ - begin_ > limits_.header_bytes)) {
     return refuse(over_limit("bytes in the request line and headers", limits_.header_bytes,
@@ -159,16 +159,24 @@ RequestReader::Progress RequestReader::parse() {
     return refuse(over_limit("bytes in the request body", limits_.request_bytes,
                              "max-request-bytes", Code::body_too_large));
   }
-  if (error == beast::error::bad_alloc) {
+  if (!is_done && !incomplete) {
+    return refuse(fail(Code::bad_request, "Malformed HTTP: {}", error.message()));
+  }
+  if (!held_.set(buffer_.size() + parser.header_bytes + request_.body.capacity(), limits_)) {
     return refuse(fail(Code::unavailable, "Too many large requests are under way; try again"));
   }
-  if (!incomplete) return refuse(fail(Code::bad_request, "Malformed HTTP: {}", error.message()));
+  if (is_done) return Progress::complete;
   const bool asks = parser.is_header_done() && std::exchange(parser.wants_continue, false);
   return asks ? Progress::wants_continue : Progress::incomplete;
 }
 
 RequestReader::Progress RequestReader::refuse(Failure failure) {
   request_.fault = std::move(failure.value());
+  // The connection lingers for a while, but nothing more is parsed.
+  recycle(request_.body);
+  recycle(buffer_);
+  begin_ = end_ = 0;
+  held_.release();
   return Progress::complete;
 }
 
@@ -180,6 +188,11 @@ void RequestReader::next() {
         &request_.forwarded_for, &request_.forwarded_proto}) {
     recycle(*text);
   }
+  if (!has_bytes() && buffer_.size() > kept_buffer_bytes) {
+    std::string(kept_buffer_bytes, '\0').swap(buffer_);
+    begin_ = end_ = 0;
+  }
+  held_.release();
   parser_->emplace(request_, limits_);
 }
 

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/limits.h"
+#include "http/buffers.h"
 #include "http/exchange.h"
 
 namespace tenet::http {
@@ -26,6 +27,9 @@ class RequestReader {
   Progress parse();
   // Forgets the last request, but not any bytes that followed it.
   void next();
+  // Its claim on memory, until the next request.
+  HeldBytes& held() { return held_; }
+  [[nodiscard]] const HeldBytes& held() const { return held_; }
 
   [[nodiscard]] bool is_between_requests() const;
   [[nodiscard]] bool has_bytes() const { return begin_ < end_; }
@@ -44,6 +48,7 @@ class RequestReader {
   std::string buffer_;
   size_t begin_ = 0;
   size_t end_ = 0;
+  HeldBytes held_;
 };
 
 }  // namespace tenet::http

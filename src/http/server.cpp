@@ -3,7 +3,10 @@
 #include <algorithm>
 
 #include <boost/asio/post.hpp>
+#include <fcntl.h>
 #include <spdlog/spdlog.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include "http/loop.h"
 
@@ -17,6 +20,19 @@ using ErrorCode = boost::system::error_code;
 Failure cannot_listen(const ServerOptions& options, ErrorCode error) {
   return fail(Code::unavailable, "Cannot listen on {}:{}: {}", options.host, options.port,
               error.message());
+}
+
+// Connections leave the last descriptors to the store, Kafka, other nodes and renewed certificates.
+// A new descriptor has the lowest free number, so all below it are taken.
+bool has_descriptors_to_spare(int any_open) {
+  const int lowest_free = fcntl(any_open, F_DUPFD_CLOEXEC, 0);
+  if (lowest_free < 0) return false;
+  close(lowest_free);
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  constexpr rlim_t most_reserved = 1024;
+  const rlim_t reserved = std::min(files.rlim_cur / 8, most_reserved);
+  return static_cast<rlim_t>(lowest_free) + reserved < files.rlim_cur;
 }
 
 // The first loop accepts, and deals the connections out in turn.
@@ -89,6 +105,10 @@ class LoopServer final : public Server {
   }
 
   void accept() {
+    if (!acceptor_.is_open()) return;
+    if (!has_descriptors_to_spare(acceptor_.native_handle())) {
+      return recover(asio::error::no_descriptors);
+    }
     Loop& loop = *loops_[turn_++ % loops_.size()];
     acceptor_.async_accept(loop.executor(), [this, &loop](ErrorCode error, Socket socket) {
       if (!acceptor_.is_open()) return;
@@ -99,11 +119,16 @@ class LoopServer final : public Server {
   }
 
   void recover(ErrorCode error) {
-    spdlog::warn("Cannot accept a connection: {}", error.message());
-    if (error == asio::error::no_descriptors) {
+    const bool lacks_descriptors = error == asio::error::no_descriptors;
+    if (const Clock::time_point now = Clock::now(); now >= next_warning_) {
+      next_warning_ = now + std::chrono::minutes(1);
+      spdlog::warn("Cannot accept a connection: {}{}", error.message(),
+                   lacks_descriptors ? ". Closing those that have waited longest" : "");
+    }
+    if (lacks_descriptors) {
       for (const auto& loop : loops_) loop->shed();
     }
-    pause_.expires_after(std::chrono::milliseconds(50));
+    pause_.expires_after(std::chrono::milliseconds(10));
     pause_.async_wait([this](ErrorCode) { accept(); });
   }
 
@@ -111,6 +136,7 @@ class LoopServer final : public Server {
   Loops loops_;  // Destroyed from the first on, which may hold a pending socket of another.
   asio::basic_socket_acceptor<tcp, Executor> acceptor_;
   asio::steady_timer pause_;
+  Clock::time_point next_warning_;
   tcp::endpoint endpoint_;
   size_t turn_ = 0;
 };

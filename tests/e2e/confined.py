@@ -1,0 +1,66 @@
+"""Runs the program short of memory, or with system calls that fail."""
+
+import os
+import resource
+import shutil
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+
+from bench.processes import megabytes
+
+SANITIZER = os.environ.get("TENET_SANITIZER", "")
+SYNCS = "fsync,fdatasync"
+
+
+@contextmanager
+def memory_capped(server, more_megabytes):
+    """The server dies if it maps that much more writable memory than it has now.
+
+    Sanitizers map terabytes and keep what is freed, so their builds get no cap.
+    """
+    if SANITIZER:
+        yield
+        return
+    cap = int((megabytes(server.pid, "VmData") + more_megabytes) * 1e6)
+    resident = megabytes(server.pid, "VmRSS")
+    resource.prlimit(server.pid, resource.RLIMIT_DATA, (cap, cap))
+    yield
+    assert server.running, f"The server has died:\n{server.log}"
+    # The cap does not see memory that an allocator had mapped in advance.
+    growth = megabytes(server.pid, "VmHWM") - resident
+    print(f"Resident memory grew by up to {growth:.0f} MB")
+    assert growth < more_megabytes
+
+
+def descriptors_of(server):
+    return len(os.listdir(f"/proc/{server.pid}/fd"))
+
+
+def _strace():
+    return shutil.which("strace") or pytest.skip("strace is not installed")
+
+
+@contextmanager
+def traced(server, *options, threads=()):
+    """Attaches strace to the server, or to those threads. The list holds the trace afterwards."""
+    targets = [f"--attach={thread}" for thread in threads] or ["-f", f"--attach={server.pid}"]
+    command, lines = [_strace(), *targets, *options], []
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as tracer:
+        try:
+            for _ in threads or [server.pid]:
+                if " attached" not in (greeting := tracer.stderr.readline()):
+                    pytest.skip(f"strace may not attach here: {greeting}")
+            yield lines
+        finally:
+            tracer.terminate()
+            lines.extend(tracer.stderr)
+
+
+def failing_syncs(when="1+"):
+    """A wrapper under which a program's syncs fail, from its start. It keeps the process ID."""
+    tracing = [_strace(), "--daemonize", "-f", "--output=/dev/null", f"--trace={SYNCS}"]
+    # LeakSanitizer cannot work under a tracer.
+    options = f"ASAN_OPTIONS={os.environ.get('ASAN_OPTIONS', '')}:detect_leaks=0"
+    return [*tracing, f"--inject={SYNCS}:error=EIO:when={when}", "env", options]
