@@ -92,15 +92,15 @@ class Topic:
         return reply.result().low_watermark
 
     def write(self, *records):
-        """Each is a key and a value, and perhaps a time."""
+        """Each is a key and a value, and perhaps a time, and then perhaps headers."""
         producer, errors = Producer(self.settings | {"enable.idempotence": True}), []
         producer.list_topics(self.name, PATIENCE_SECONDS)
-        for key, value, *time in records:
+        for key, value, *more in records:
             producer.produce(
                 self.name,
                 value,
                 key,
-                timestamp=time[0] if time else 0,
+                **dict(zip(("timestamp", "headers"), more, strict=False)),
                 on_delivery=lambda error, _: errors.append(error),
             )
         assert producer.flush(PATIENCE_SECONDS) == 0

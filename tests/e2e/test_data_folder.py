@@ -1,16 +1,16 @@
-"""The data folder: locking, refusing what is not ours, and a disk that fails."""
+"""The data folder: locking, and a disk that fails."""
 
 import resource
 import shutil
-import sqlite3
 import subprocess
-from contextlib import closing, contextmanager
 
 import pytest
 from e2e.api import Api, Error
+from e2e.confined import SYNCS, failing_syncs, traced
+from e2e.console import printed, refused, run
 from e2e.schemas import field, record, revision
 
-from tools.registry import Server, StartError
+from tools.registry import Server, StartError, program
 
 
 @pytest.fixture
@@ -28,57 +28,6 @@ def refusal(folder):
     return raised.value.log
 
 
-def run_sql(file, script):
-    with closing(sqlite3.connect(file)) as database:
-        database.executescript(script)
-
-
-def write_newer_format(file):
-    run_sql(file, "PRAGMA user_version = 9999")
-
-
-def write_foreign_database(file):
-    file.unlink()
-    run_sql(file, "CREATE TABLE recipes (name); INSERT INTO recipes VALUES ('soup')")
-
-
-def write_foreign_database_with_our_version(file):
-    write_foreign_database(file)
-    run_sql(file, "PRAGMA user_version = 1")
-
-
-def write_text(file):
-    file.write_text("These are notes, not a database.\n" * 200)
-
-
-def cut_in_half(file):
-    file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
-
-
-def overwrite_all_but_the_first_page(file):
-    file.write_bytes(file.read_bytes()[:4096].ljust(file.stat().st_size, b"\xa5"))
-
-
-@pytest.mark.parametrize(
-    "spoil",
-    [
-        write_newer_format,
-        write_foreign_database,
-        write_foreign_database_with_our_version,
-        write_text,
-        cut_in_half,
-        overwrite_all_but_the_first_page,
-    ],
-)
-def test_unusable_store_is_refused_and_left_untouched(server, spoil):
-    file = server.data / "tenet.db"
-    server.stop()
-    spoil(file)
-    before = file.read_bytes()
-    assert str(file) in refusal(server.data)
-    assert file.read_bytes() == before
-
-
 def test_text_damaged_on_disk_is_never_served(server):
     file = server.data / "tenet.db"
     server.stop()
@@ -87,24 +36,6 @@ def test_text_damaged_on_disk_is_never_served(server):
     server.start()
     with Api(server.url) as api:
         assert api.get("/schemas/ids/1") == Error(50001)
-
-
-def test_store_that_has_lost_ids_is_refused(server):
-    server.kill()
-    log = server.data / "tenet.db-wal"
-    damaged = bytearray(log.read_bytes())
-    damaged[100] ^= 1
-    log.write_bytes(damaged)
-    assert "1 were issued" in refusal(server.data)
-    assert log.read_bytes() == damaged
-
-
-def test_log_without_its_store_is_refused(server):
-    server.kill()
-    (server.data / "tenet.db").unlink()
-    before = (server.data / "tenet.db-wal").read_bytes()
-    assert "-wal" in refusal(server.data)
-    assert (server.data / "tenet.db-wal").read_bytes() == before
 
 
 def test_writes_recovered_after_a_crash_are_in_the_store_before_it_serves(server):
@@ -154,22 +85,6 @@ def test_full_disk_fails_writes_until_space_returns(server):
         assert api.dump() == after
 
 
-@contextmanager
-def traced(server, *options):
-    """Attaches strace to the server. The list it yields holds the trace after the block."""
-    if not shutil.which("strace"):
-        pytest.skip("strace is not installed")
-    command, lines = ["strace", "-f", "-p", str(server.pid), *options], []
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as tracer:
-        try:
-            if " attached" not in (greeting := tracer.stderr.readline()):
-                pytest.skip(f"strace may not attach here: {greeting}")
-            yield lines
-        finally:
-            tracer.terminate()
-            lines.extend(tracer.stderr)
-
-
 def test_reply_is_sent_only_after_the_sync(server):
     calls = "--trace=fsync,fdatasync,write,writev,sendto,sendmsg"
     # A slow sync gives a premature reply time to overtake it.
@@ -191,6 +106,68 @@ def test_failed_sync_is_not_acknowledged_and_stops_writes_until_a_restart(server
         # The write may yet be on disk, so its ID must not go to another schema.
         assert api.try_register("b", revision(3)) == Error(50001)
         assert api.versions("a") == [1]
+        assert api.get("/health/ready")["writable"] is False
+    assert (server.data / "ids-issued").read_text() == "1\n"
     server.restart()
     with Api(server.url) as api:
         assert api.register("b", revision(3))["id"] != api.register("a", revision(2))["id"]
+
+
+def test_nothing_is_built_on_recovered_writes_that_cannot_be_synced(server):
+    server.kill()
+    server.wrapper = failing_syncs()
+    server.start()
+    with Api(server.url) as api:
+        assert api.versions("a") == [1]
+        assert api.try_register("a", revision(2)) == Error(50001)
+    server.kill()
+    server.wrapper = []
+    server.start()
+    with Api(server.url) as api:
+        assert api.register("a", revision(3))["version"] == 2
+
+
+def test_log_is_kept_while_its_copy_in_the_store_cannot_be_synced(server):
+    file = server.data / "tenet.db"
+    on_disk, only_the_store = file.read_bytes(), (f"--trace-path={file}", f"--trace={SYNCS}")
+    with Api(server.url) as api:
+        with traced(server, *only_the_store, f"--inject={SYNCS}:error=EIO") as lines:
+            for number in range(4):
+                api.register(f"b{number}", record(f"R{number}", field("a", doc="x" * 3_000_000)))
+        acknowledged = api.dump()
+    assert "INJECTED" in "".join(lines)
+    server.kill()
+    file.write_bytes(on_disk)  # As after a power cut.
+    server.start()
+    with Api(server.url) as api:
+        assert api.dump() == acknowledged
+
+
+def test_count_of_ids_that_cannot_be_written_only_lags(server):
+    mark = server.data / "ids-issued"
+    with Api(server.url) as api:
+        with traced(server, f"--trace-path={mark}", "--inject=write,writev:error=EIO"):
+            assert api.register("a", revision(2))["id"] == 2
+        assert mark.read_text() == "1\n"
+        assert api.register("a", revision(3))["id"] == 3
+    assert mark.read_text() == "3\n"
+
+
+def test_new_folder_that_cannot_be_synced_is_not_used(tmp_path):
+    with pytest.raises(StartError, match="Input/output error"):
+        Server(tmp_path / "new", wrapper=failing_syncs()).start()
+
+
+@pytest.mark.parametrize("failing", ["file", "folder"])
+def test_export_that_cannot_be_synced_is_a_failure(server, tmp_path, failing):
+    backup = tmp_path / "backups" / "registry.jsonl"
+    backup.parent.mkdir()
+    arguments = "export", backup, "--url", server.url
+    printed(run(*arguments))
+    earlier = backup.read_bytes()
+    command = [*failing_syncs("1" if failing == "file" else "2"), program(), *arguments]
+    result = subprocess.run(command, capture_output=True, text=True)
+    refused(result, f"Cannot write {backup}: Input/output error")
+    assert (result.stdout, list(backup.parent.iterdir())) == ("", [backup])
+    assert (backup.read_bytes() == earlier) == (failing == "file")
+    printed(run("import", backup, "--verify"))

@@ -47,8 +47,11 @@ Status Checkpoint::load_bookmark(Saved& saved) {
   TENET_ASSIGN(const std::string text,
                database.text("SELECT value FROM about WHERE name = 'bookmark'"));
   if (!text.empty()) {
-    TENET_ASSIGN(const json::Value bookmark, json::parse(text));
-    TENET_TRY(api::read(bookmark, replica.bookmark));
+    const Result<Bookmark> found = json::parse(text).and_then(api::read_as<Bookmark>);
+    if (!found) {
+      return fail(Code::store_failed, "its bookmark is damaged: {}", found.error().message);
+    }
+    replica.bookmark = *found;
   }
   replica.state.audit_sequence = replica.bookmark.primary.audit_sequence;
   TENET_ASSIGN(saved.audit_offset,

@@ -8,10 +8,25 @@
 namespace tenet::store {
 namespace {
 
+IssueMark mark_in(const std::filesystem::path& folder) {
+  return IssueMark(absolute(folder) / "ids-issued");
+}
+
+// Opening would begin a new store in the place of the lost one.
+Status require_not_lost(const std::filesystem::path& folder) {
+  const std::filesystem::path path = absolute(folder) / "tenet.db";
+  std::error_code absent;
+  if (file_size(path, absent) > 0 && !absent) return {};
+  const Status complete = mark_in(folder).check(0);
+  if (complete) return {};
+  return fail(Code::store_failed, "Cannot open the store {}, which is missing or empty: {}",
+              path.string(), complete.error().message);
+}
+
 class SqliteLog final : public Log {
  public:
   SqliteLog(std::unique_ptr<StoreFile> file, const std::filesystem::path& folder)
-      : file_(std::move(file)), mark_(absolute(folder) / "ids-issued") {}
+      : file_(std::move(file)), mark_(mark_in(folder)) {}
 
   Status open() { return file_->refusing(prepare()); }
 
@@ -88,6 +103,7 @@ class SqliteLog final : public Log {
 }  // namespace
 
 Result<std::unique_ptr<Log>> open_sqlite_log(const std::filesystem::path& folder) {
+  TENET_TRY(require_not_lost(folder));
   TENET_ASSIGN(std::unique_ptr<StoreFile> file, StoreFile::open(folder, Role::store));
   auto log = std::make_unique<SqliteLog>(std::move(file), folder);
   TENET_TRY(log->open());

@@ -20,6 +20,18 @@ bool has_content(const std::string& path) {
   return std::filesystem::file_size(path, absent) > 0 && !absent;
 }
 
+// SQLite would fill a short last page with zeros, and take a file of one byte for a new database.
+// Only a crash while the WAL is being copied leaves such a page, and the WAL then still has it.
+Status require_whole_pages(Database& database, const std::string& path) {
+  if (!has_content(path) || has_content(path + "-wal")) return {};
+  TENET_ASSIGN(const int64_t page_bytes, database.integer("PRAGMA page_size"));
+  std::error_code unreadable;
+  if (std::filesystem::file_size(path, unreadable) % static_cast<uintmax_t>(page_bytes) == 0) {
+    return {};
+  }
+  return fail(Code::store_failed, "it has been cut short, or is not a Tenet store");
+}
+
 }  // namespace
 
 // Turns each Change into its rows.
@@ -112,6 +124,7 @@ Status StoreFile::connect(Role role) {
     return fail(Code::store_failed, "it is missing or empty, but its -wal file is not");
   }
   TENET_ASSIGN(writing_, Database::open(path_, Database::Access::write));
+  TENET_TRY(require_whole_pages(writing_, path_));
   TENET_TRY(prepare_layout(writing_, role));
   TENET_ASSIGN(reading_, Database::open(path_, Database::Access::read));
   TENET_ASSIGN(find_body_, reading_.prepare("SELECT checksum, json FROM schemas JOIN bodies"

@@ -1,0 +1,41 @@
+"""The stored files of earlier releases. `answers.json` is what their own release answered."""
+
+import json
+import shutil
+import socket
+from contextlib import contextmanager
+from pathlib import Path
+
+from e2e.api import Api
+from e2e.schemas_topic import SECURED
+
+from tools.cluster import kafka_node
+
+FOLDER = Path(__file__).parents[1] / "fixtures"
+STORES = sorted(FOLDER.glob("store-format-*"))
+# Each has a secured cluster's two topics, and the checkpoint of a node that had read them.
+CLUSTERS = sorted(FOLDER.glob("cluster-format-*"))
+
+
+def copy_of(fixture, folder):
+    folder.mkdir()
+    shutil.copy(fixture / "tenet.db", folder)
+    return folder
+
+
+def answers_of(fixture):
+    return json.loads((fixture / "answers.json").read_text())
+
+
+def ask_again(server, answers):
+    with Api(server.admin_url) as api:
+        return {path: api.get(path) for path in answers}
+
+
+@contextmanager
+def node_without_kafka(folder):
+    """For a copy of a cluster's checkpoint. It is not yet started."""
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{deaf.getsockname()[1]}"
+        yield kafka_node(folder, address, "_schemas", ["--auth"], SECURED)
