@@ -15,15 +15,16 @@ SYNCS = "fsync,fdatasync"
 
 
 @contextmanager
-def memory_capped(server, more_megabytes):
+def memory_capped(server, more_megabytes, unused_megabytes=0):
     """The server dies if it maps that much more writable memory than it has now.
 
+    `unused_megabytes` raises the cap, for gaps that the allocator maps but does not fill.
     Sanitizers map terabytes and keep what is freed, so their builds get no cap.
     """
     if SANITIZER:
         yield
         return
-    cap = int((megabytes(server.pid, "VmData") + more_megabytes) * 1e6)
+    cap = int((megabytes(server.pid, "VmData") + more_megabytes + unused_megabytes) * 1e6)
     resident = megabytes(server.pid, "VmRSS")
     resource.prlimit(server.pid, resource.RLIMIT_DATA, (cap, cap))
     yield

@@ -199,7 +199,7 @@ def test_stalled_clients_give_up_their_memory_to_others(start, scheme, stall, co
             found = clients.ask("POST", "/subjects/large", body_of(LARGE).ljust(LARGEST_BODY_BYTES))
             return found.status == 200 and found.json["id"] == 1
 
-    with memory_capped(server, MEGABYTES_FOR_BODIES):
+    with memory_capped(server, MEGABYTES_FOR_BODIES, unused_megabytes=1000):
         stall(clients, count)
         assert clients.register("small", revision(1)) == 2
         wait_for(lambda: metric(server, "tenet_http_connections") < count / 3, "them to go")
@@ -212,7 +212,7 @@ def test_of_many_largest_bodies_at_once_some_are_served_and_the_rest_told_to_ret
     clients.register("a", record("Large"))
     path = "/compatibility/subjects/a/versions"
     body, step, statuses = body_of(LARGE).ljust(LARGEST_BODY_BYTES), 1 << 18, Counter()
-    with memory_capped(server, MEGABYTES_FOR_BODIES):
+    with memory_capped(server, MEGABYTES_FOR_BODIES, unused_megabytes=1000):
         senders = [clients.sending("POST", path, length=len(body)) for _ in range(80)]
         for offset in range(0, len(body), step):
             for raw in itertools.filterfalse(has_news, senders):
