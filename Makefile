@@ -28,10 +28,10 @@ GO_CLIENTS := tests/conformance/clients/go
 WITH_GO := $(GO_CLIENTS)/with-go
 
 CXX_FILES = $(shell git ls-files -co --exclude-standard '*.cpp' '*.h')
-SHELL_FILES = $(WITH_GO) .ci/run scripts/setup
+SHELL_FILES = $(WITH_GO) .ci/run scripts/setup $(wildcard packaging/debian/p*)
 
-.PHONY: test-asan test-tsan
-.PHONY: run kafka build build-all test  test-conda conformance lint format clients lint-clients bench clean
+.PHONY: run kafka build build-all test conformance lint format clients lint-clients bench clean
+.PHONY: test-asan test-tsan package deb tarball packed test-package
 .NOTPARALLEL:
 
 run: build
@@ -64,10 +64,24 @@ test-tsan: setup-sanitizers .venv/installed
 	  TSAN_OPTIONS=suppressions=$(abspath tests/sanitizers/thread-suppressions.txt) \
 	  $(PYTEST) $(CONCURRENT_TESTS:%=tests/e2e/test_%.py)
 
-# The tests that lean most on librdkafka and OpenSSL. Only a newer librdkafka manages broker users.
-test-conda: setup-test .venv/installed
-	$(MAKE) build DEPS=conda
-	TENET_BIN=$(abspath build-conda/tenet) TENET_DEPS=conda \
+package: deb tarball
+
+deb: setup-deb
+	$(MAKE) packed DEPS= PRESET=release KIND=deb
+
+tarball: setup-tarball
+	$(MAKE) packed DEPS=conda PRESET=conda KIND=tar.gz
+
+packed: $(LIBRARIES) $(BUILD)/build.ninja
+	rm -f dist/tenet*.$(KIND)
+	$(CMAKE) --build --preset $(PRESET) -j $(JOBS) --target dist
+
+# The tarball also gets the tests that lean most on its own librdkafka and OpenSSL.
+test-package: setup-test-package package .venv/installed
+	$(PYTEST) tests/package
+	folder=$$(mktemp -d --tmpdir 'tenet tarball.XXXXXX') && trap 'rm -rf "$$folder"' EXIT && \
+	  tar -xf dist/tenet*.tar.gz -C "$$folder" --strip-components 1 && \
+	  TENET_BIN="$$folder/bin/tenet" TENET_DEPS=conda \
 	  $(PYTEST) $(addprefix tests/e2e/test_,kafka_users.py topics.py tokens.py cluster.py)
 
 conformance: setup-conformance build-all .venv/installed clients
@@ -103,7 +117,7 @@ bench: setup-bench build-all .venv/installed
 	$(PYTHON) -m bench $(ARGS)
 
 clean:
-	rm -rf build build-* .conda .venv ui/node_modules
+	rm -rf build build-* .conda .venv dist ui/node_modules
 
 setup-%:
 	@scripts/setup $*
