@@ -20,6 +20,11 @@ void add_to(std::string& list, std::string_view separator, std::string_view valu
   list.append(list.empty() ? "" : separator).append(value);
 }
 
+// Beast 1.81 aborts on an assertion if it is given this twice.
+bool is_cut_last_chunk(std::string_view bytes) {
+  return bytes.starts_with("0\r\n") && bytes.size() < 5;
+}
+
 }  // namespace
 
 class RequestReader::Parser final : public beast::basic_parser<true> {
@@ -142,6 +147,8 @@ RequestReader::Progress RequestReader::parse() {
   ErrorCode error;
   while (has_bytes() && !parser.is_done() && !error) {
     const bool in_header = !parser.is_header_done();
+    if (!in_header && parser.chunked() && is_cut_last_chunk({&buffer_[begin_], end_ - begin_}))
+      break;
     const size_t used = parser.put(boost::asio::buffer(&buffer_[begin_], end_ - begin_), error);
     begin_ += used;
     if (in_header) parser.header_bytes += used;
