@@ -127,7 +127,7 @@ class Checker {
     }
     if (!budget_.spend(steps)) return;
 
-    for (const Oneof& oneof : reader.oneofs) check_exclusion(oneof, written, pair);
+    for (const Oneof& oneof : reader.oneofs) check_exclusion(oneof, read, written, pair);
     const std::unordered_set<const Oneof*> surviving = surviving_oneofs(reader, writer, read);
     auto next_read = read.begin();
     const auto skip_added = [&](int64_t before) {
@@ -170,11 +170,13 @@ class Checker {
   }
 
   // A reader keeps one member of a oneof, so the writer must not be able to set two.
-  void check_exclusion(const Oneof& oneof, const std::vector<Member>& written,
-                       const Messages& pair) {
+  void check_exclusion(const Oneof& oneof, const std::vector<Member>& read,
+                       const std::vector<Member>& written, const Messages& pair) {
     std::unordered_set<const Oneof*> from_oneofs;
     std::unordered_set<const Member*> from_outside;
     for (const Field& field : oneof.fields) {
+      // Of fields that share a number, only the last counts.
+      if (find_member(read, field.number)->field != &field) continue;
       const Member* old = find_member(written, field.number);
       if (old != nullptr && old->oneof != nullptr) from_oneofs.insert(old->oneof);
       if (old != nullptr && old->oneof == nullptr) from_outside.insert(old);
