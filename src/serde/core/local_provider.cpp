@@ -23,16 +23,18 @@ std::string compact_text(const api::Content& content) {
   std::string text;
   char quote = 0;
   bool spaced = false;
+  bool escaped = false;
   for (const char c : without_byte_order_mark(content.text)) {
     if (quote == 0 && std::isspace(static_cast<unsigned char>(c)) != 0) {
       spaced = !text.empty();
       continue;
     }
     if (std::exchange(spaced, false) && is_word(text.back()) && is_word(c)) text += ' ';
-    if (quote == 0 && (c == '"' || c == '\'')) {
-      quote = c;
-    } else if (c == quote && text.back() != '\\') {
-      quote = 0;
+    if (quote == 0) {
+      if (c == '"' || c == '\'') quote = c;
+    } else if (!std::exchange(escaped, false)) {
+      escaped = c == '\\';
+      if (c == quote) quote = 0;
     }
     text += c;
   }
