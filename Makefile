@@ -28,10 +28,10 @@ GO_CLIENTS := tests/conformance/clients/go
 WITH_GO := $(GO_CLIENTS)/with-go
 
 CXX_FILES = $(shell git ls-files -co --exclude-standard '*.cpp' '*.h')
-SHELL_FILES = $(WITH_GO) .ci/run scripts/setup $(wildcard packaging/debian/p*)
+SHELL_FILES = $(WITH_GO) .ci/run scripts/fuzz scripts/setup $(wildcard packaging/debian/p*)
 
 .PHONY: run kafka build build-all test conformance lint format clients lint-clients bench clean
-.PHONY: test-asan test-tsan package deb tarball packed test-package
+.PHONY: test-asan test-tsan fuzz package deb tarball packed test-package
 .NOTPARALLEL:
 
 run: build
@@ -115,6 +115,10 @@ lint-clients: setup-clients $(NODE_CLIENTS)/node_modules/installed
 
 bench: setup-bench build-all .venv/installed
 	$(PYTHON) -m bench $(ARGS)
+
+fuzz: setup-fuzz
+	cmake --preset fuzz
+	scripts/fuzz $(ARGS)
 
 clean:
 	rm -rf build build-* .conda .venv dist ui/node_modules

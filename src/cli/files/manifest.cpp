@@ -76,7 +76,9 @@ std::string tidy(std::string path) {
   return path;
 }
 
-Result<Manifest> parse_manifest(std::string_view text) {
+}  // namespace
+
+Result<Manifest> Manifest::parse(std::string_view text) {
   TENET_ASSIGN(json::Value root, json::parse(text, {.comments = true}));
   TENET_TRY(refuse_unknown_keys<Manifest>(root, ""));
   TENET_TRY(refuse_unknown_keys_under<Manifest::File>(root, "files"));
@@ -100,14 +102,12 @@ Result<Manifest> parse_manifest(std::string_view text) {
   return manifest;
 }
 
-}  // namespace
-
 Result<Manifest> Manifest::of(const std::filesystem::path& folder) {
   const std::string path = (folder / file_name).lexically_normal();
   std::error_code error;
   if (!exists(std::filesystem::symlink_status(path, error))) return Manifest();
   TENET_ASSIGN(const std::string text, read_text(path));
-  Result<Manifest> manifest = parse_manifest(text);
+  Result<Manifest> manifest = parse(text);
   if (manifest) return manifest;
   return fail(Code::bad_request, "{}: {}", path, manifest.error().message);
 }

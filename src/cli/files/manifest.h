@@ -33,7 +33,9 @@ struct Manifest {
   std::map<std::string, File> files;      // By path from the folder.
   std::map<std::string, Target> references;
 
-  // Empty if the folder has none. An unknown key is an error, since it is usually a misspelling.
+  // An unknown key is an error, since it is usually a misspelling.
+  static Result<Manifest> parse(std::string_view text);
+  // Empty if the folder has none.
   static Result<Manifest> of(const std::filesystem::path& folder);
 
   // `path` is from the folder. A pattern with no slash applies to a name at any depth.
