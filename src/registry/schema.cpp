@@ -1,11 +1,13 @@
 #include "registry/schema.h"
 
 #include <array>
+#include <map>
 
 #include <boost/endian/conversion.hpp>
 
 #include "base/digest.h"
 #include "json/parse.h"
+#include "json/unquote.h"
 
 namespace tenet::registry {
 namespace {
@@ -32,6 +34,22 @@ std::shared_ptr<const api::Attributes> plain_attributes(Format format) {
   static const std::array<api::Attributes, 3> plain = {
       {{Format::avro}, {Format::json}, {Format::protobuf}}};
   return {std::shared_ptr<void>(), &plain.at(static_cast<size_t>(format))};
+}
+
+// `head` is a body up to its text.
+Result<api::Attributes> attributes_in(std::string_view head) {
+  static const auto plain_heads = [] {
+    std::map<std::string, Format, std::less<>> heads;
+    for (const Format format : {Format::avro, Format::json, Format::protobuf}) {
+      const std::string whole = api::to_json(*plain_attributes(format));
+      heads[whole.substr(0, whole.size() - 1)] = format;
+    }
+    return heads;
+  }();
+  const auto plain = plain_heads.find(head);
+  if (plain != plain_heads.end()) return api::Attributes{plain->second};
+  TENET_ASSIGN(const json::Value members, json::parse(std::string(head) + "}"));
+  return api::read_as<api::Attributes>(members);
 }
 
 // The sum of the FNV-1a hashes, each mixed once more, of the runs of bytes that are not ASCII
@@ -78,8 +96,7 @@ Body::Body(std::string json) : json_(std::move(json)), serial_(next_serial()) {}
 Result<Ref<Body>> Body::from_json(std::string json) {
   const size_t text_at = text_key_place(json);
   if (text_at == std::string::npos) return fail(Code::store_failed, "it has no schema text");
-  TENET_ASSIGN(const json::Value head, json::parse(json.substr(0, text_at) + "}"));
-  TENET_ASSIGN(const auto attributes, api::read_as<api::Attributes>(head));
+  TENET_ASSIGN(const auto attributes, attributes_in(std::string_view(json).substr(0, text_at)));
   auto* body = new Body(std::move(json));
   body->keep(attributes);
   return Ref<Body>(body);
@@ -92,6 +109,7 @@ void Body::keep(const api::Attributes& attributes) {
 }
 
 std::string Body::text() const {
+  if (auto usual = json::unquote(quoted_text())) return std::move(usual->text);
   Result<json::Value> text = json::parse(quoted_text());
   TENET_ASSERT(text && text->if_string() != nullptr);
   return std::move(*text->if_string());

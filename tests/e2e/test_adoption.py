@@ -185,6 +185,22 @@ def test_the_first_schema_keeps_an_id_that_was_issued_twice(nodes, log):
     assert loser[1] in [it.value for it in log.read() if it.type == "NOOP"]
 
 
+def test_a_text_is_read_however_its_record_is_spelled(nodes, log):
+    text = '{"type":"string","doc":"é/\\""}'
+    plain = json.dumps(text, ensure_ascii=False)
+    members = [
+        f'"schema":{plain}',
+        f'"schema": {plain}',
+        '"schema":' + json.dumps(text).replace("/", "\\/"),
+        f'"schema":"\\"int\\"","schema":{plain}',
+        f'"other":{{"a":1,"schema":"\\"int\\""}},"schema":{plain}',
+    ]
+    records = [(schema_key(f"s{n}", 1), f'{{"id":7,{it}}}') for n, it in enumerate(members)]
+    log.create().write(*records, (schema_key("none", 1), '{"id":8,"x":{"a":1,"schema":"1"}}'))
+    with Api(nodes.add().url) as api:
+        assert [it["schema"] for it in api.get("/schemas")] == [text] * len(members)
+
+
 DAMAGE = {
     "cut short": (schema_key("bad", 1), '{"subject":"bad","version":1,"id":41,"schema":"{\\"ty'),
     "unknown format": schema_record("bad", 1, 41, "<xs/>", schemaType="XSD"),

@@ -4,6 +4,7 @@
 #include "auth/seal.h"
 #include "auth/secret.h"
 #include "json/parse.h"
+#include "json/unquote.h"
 #include "registry/state.h"
 
 namespace tenet::store {
@@ -25,23 +26,55 @@ Result<Guid> guid_in(const json::Value& value, const api::Attributes& attributes
   return guid;
 }
 
+Result<Ref<registry::Body>> body_from(const api::Attributes& attributes, std::string_view quoted) {
+  std::string head;
+  json::Writer out(head);
+  api::write_members(out.begin_object(), attributes);
+  out.key("schema");
+  std::string whole;
+  whole.reserve(head.size() + quoted.size() + 1);
+  whole.append(head).append(quoted) += '}';
+  return registry::Body::from_json(std::move(whole));
+}
+
 // The text is neither parsed nor made canonical: its bytes are its identity.
-Result<Content> read_version(const json::Value& value, int64_t time_ms) {
+Result<Content> read_version(const json::Value& value, const json::Unquoted& schema,
+                             int64_t time_ms) {
   TENET_ASSIGN(const auto attributes, api::read_as<api::Attributes>(value));
-  const json::Value* given = value.find("schema");
-  const std::string* text = given != nullptr ? given->if_string() : nullptr;
-  if (text == nullptr) return fail(Code::invalid_data, "it has no schema");
   StoredVersion version{.id = -1};
   TENET_TRY(api::read_member(value, "id", version.id));
   if (version.id < 0) return fail(Code::invalid_data, "it has no ID");
   TENET_TRY(api::read_member(value, "deleted", version.deleted));
   TENET_TRY(api::read_member(value, "registered", time_ms));
   version.registered = registry::Timestamp(std::chrono::milliseconds(time_ms));
-  TENET_ASSIGN(const Guid guid, guid_in(value, attributes, *text));
-  version.body = make_ref<registry::Body>(attributes, *text);
-  version.outline = {guid, meaning_of(*version.body), registry::shape_of(attributes, *text),
+  TENET_ASSIGN(const Guid guid, guid_in(value, attributes, schema.text));
+  TENET_ASSIGN(version.body, body_from(attributes, schema.quoted));
+  version.outline = {guid, meaning_of(*version.body), registry::shape_of(attributes, schema.text),
                      attributes.format};
   return version;
+}
+
+Result<Content> read_any_version(const json::Value& value, int64_t time_ms) {
+  const json::Value* given = value.find("schema");
+  const std::string* schema = given != nullptr ? given->if_string() : nullptr;
+  if (schema == nullptr) return fail(Code::invalid_data, "it has no schema");
+  return read_version(value, {*schema, api::to_json(*schema)}, time_ms);
+}
+
+// The schema is most of a record, and as a rule is spelled as a body keeps it. Then only the rest
+// is parsed, with an array in its place to show that the member cut out was the record's own.
+std::optional<Result<Content>> read_usual_version(std::string_view record, int64_t time_ms) {
+  constexpr std::string_view label = R"(,"schema":)";
+  const size_t place = record.find(label);
+  if (place == std::string_view::npos) return std::nullopt;
+  const size_t start = place + label.size();
+  const std::optional<json::Unquoted> schema = json::unquote(record.substr(start));
+  if (!schema) return std::nullopt;
+  const Result<json::Value> rest = json::parse(
+      fmt::format("{}[]{}", record.substr(0, start), record.substr(start + schema->quoted.size())));
+  const json::Value* stand_in = rest ? rest->find("schema") : nullptr;
+  if (stand_in == nullptr || stand_in->if_array() == nullptr) return std::nullopt;
+  return read_version(*rest, *schema, time_ms);
 }
 
 Result<Content> read_association(const TopicKey& key, const json::Value& value, int64_t time_ms) {
@@ -58,10 +91,13 @@ Result<Content> read_association(const TopicKey& key, const json::Value& value, 
 }
 
 Result<Content> read_value(const TopicKey& key, const Arrival& arrival, std::string_view text) {
+  if (key.type == KeyType::schema) {
+    if (auto version = read_usual_version(text, arrival.time_ms)) return std::move(*version);
+  }
   TENET_ASSIGN(const json::Value value, json::parse(text));
   if (value.if_object() == nullptr) return fail(Code::invalid_data, "its value is no object");
   switch (key.type) {
-    case KeyType::schema: return read_version(value, arrival.time_ms);
+    case KeyType::schema: return read_any_version(value, arrival.time_ms);
     case KeyType::association: return read_association(key, value, arrival.time_ms);
     case KeyType::config: {
       TENET_ASSIGN(api::Config config, api::read_as<api::Config>(value));
