@@ -25,10 +25,15 @@ Checkpoint::~Checkpoint() {
   if (thread_.joinable()) thread_.join();
 }
 
-Result<Checkpoint::Saved> Checkpoint::load() {
+Result<Checkpoint::Saved> Checkpoint::load_bookmark() {
   Saved saved;
+  TENET_TRY(file_->refusing(read_bookmark(saved)));
+  return saved;
+}
+
+Status Checkpoint::load_state(Saved& saved) {
   TENET_ASSIGN(saved.replica.state, file_->load());
-  TENET_TRY(file_->refusing(load_bookmark(saved)));
+  saved.replica.state.audit_sequence = saved.replica.bookmark.primary.audit_sequence;
   TENET_TRY(file_->prepare_to_write());
   TENET_ASSIGN(saved.audit_sequence, file_->last_audit_sequence());
   Database& database = file_->database();
@@ -38,10 +43,10 @@ Result<Checkpoint::Saved> Checkpoint::load() {
   // A power cut may then undo the last transactions, which the topic still has.
   TENET_TRY(database.execute("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 67108864"));
   thread_ = std::thread([this] { run(); });
-  return saved;
+  return {};
 }
 
-Status Checkpoint::load_bookmark(Saved& saved) {
+Status Checkpoint::read_bookmark(Saved& saved) {
   Database& database = file_->database();
   Replica& replica = saved.replica;
   TENET_ASSIGN(const std::string text,
@@ -53,7 +58,6 @@ Status Checkpoint::load_bookmark(Saved& saved) {
     }
     replica.bookmark = *found;
   }
-  replica.state.audit_sequence = replica.bookmark.primary.audit_sequence;
   TENET_ASSIGN(saved.audit_offset,
                database.integer("SELECT value FROM about WHERE name = 'audit-offset'"));
   TENET_ASSIGN(Statement notes, database.prepare("SELECT name, value FROM notes"));

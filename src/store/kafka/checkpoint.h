@@ -26,8 +26,10 @@ class Checkpoint {
   // Writes what is queued first.
   ~Checkpoint();
 
-  // Once, before anything else.
-  Result<Saved> load();
+  // Once each, in this order. The first is quick, and gives all but the state and the audit
+  // sequence; nothing is written until the second has succeeded.
+  Result<Saved> load_bookmark();
+  Status load_state(Saved& saved);
 
   // With Reach::everything the step replaces all but the audit trail.
   void save(Step step, const Bookmark& bookmark, Reach reach = Reach::changes);
@@ -46,7 +48,7 @@ class Checkpoint {
     std::string value;
   };
 
-  Status load_bookmark(Saved& saved);
+  Status read_bookmark(Saved& saved);
   void enqueue(Item item);
   void run();
   Status write(const std::deque<Item>& items);

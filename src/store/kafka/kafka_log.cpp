@@ -43,10 +43,10 @@ Result<std::unique_ptr<KafkaLog>> KafkaLog::open(const std::filesystem::path& fo
 }
 
 Result<registry::State> KafkaLog::load() {
-  TENET_ASSIGN(Checkpoint::Saved saved, node_.checkpoint.load());
+  TENET_ASSIGN(Checkpoint::Saved saved, node_.checkpoint.load_bookmark());
   TENET_TRY(node_.checkpoint.file().refusing(require_own(saved.replica)));
   const bool is_new = saved.replica.bookmark.topic.empty();
-  start_threads(std::move(saved));
+  TENET_TRY(resume(std::move(saved)));
 
   const auto has_connected = [](const Standing& now) { return now.has_connected; };
   const auto is_current = [](const Standing& now) { return now.probe_confirmed > 0; };
@@ -78,29 +78,44 @@ Status KafkaLog::require_own(const Replica& saved) const {
   return {};
 }
 
-void KafkaLog::start_threads(Checkpoint::Saved saved) {
+void KafkaLog::start_reading(const Replica& saved, std::future<registry::State> state) {
+  node_.progress.edit([&](Standing& now) {
+    now.read = saved.bookmark;
+    now.notes = saved.notes;
+    now.current_at_ms = now.read.current_at_ms;
+  });
+  readers_.push_back(
+      thread_for("tenet-topic", [this, start = saved, state = std::move(state)]() mutable {
+        const Status followed = follow_topic(node_, std::move(start), std::move(state));
+        if (followed) return;
+        node_.progress.edit([&](Standing& now) {
+          now.fatal = followed.error();
+          now.is_leaving = true;
+          now.is_verified = false;
+        });
+        hooks_.give_up(followed.error());
+      }));
+  readers_.push_back(thread_for("tenet-probe", [this] { watch_end(node_); }));
+}
+
+// Connecting to Kafka and checking the topic take no time of their own, beside loading the state.
+Status KafkaLog::resume(Checkpoint::Saved saved) {
+  std::promise<registry::State> state;
+  start_reading(saved.replica, state.get_future());
+  Status loaded = node_.checkpoint.load_state(saved);
+  if (!loaded) node_.progress.stop();
   node_.progress.edit([&](Standing& now) {
     node_.published.publish(saved.replica.state);
-    now.read = saved.replica.bookmark;
-    now.notes = saved.replica.notes;
-    now.current_at_ms = now.read.current_at_ms;
     now.audit_copied = saved.audit_sequence;
   });
-  readers_.push_back(thread_for("tenet-topic", [this, start = std::move(saved.replica)]() mutable {
-    const Status followed = follow_topic(node_, std::move(start));
-    if (followed) return;
-    node_.progress.edit([&](Standing& now) {
-      now.fatal = followed.error();
-      now.is_leaving = true;
-      now.is_verified = false;
-    });
-    hooks_.give_up(followed.error());
-  }));
-  readers_.push_back(thread_for("tenet-probe", [this] { watch_end(node_); }));
+  state.set_value(std::move(saved.replica.state));
+  if (!loaded) return loaded;
+
   readers_.push_back(
       thread_for("tenet-audit", [this, start = saved.audit_offset] { copy_audit(node_, start); }));
   if (!options().never_primary)
     election_ = thread_for("tenet-elector", [this] { candidate_.run(); });
+  return {};
 }
 
 // Running out of time is no failure.

@@ -45,7 +45,8 @@ class KafkaLog final : public Log {
 
  private:
   [[nodiscard]] Status require_own(const Replica& saved) const;
-  void start_threads(Checkpoint::Saved saved);
+  void start_reading(const Replica& saved, std::future<registry::State> state);
+  Status resume(Checkpoint::Saved saved);
   Status await_start(const Progress::Condition& holds, Clock::duration most);
   Status await_first_primary();
   Result<std::vector<TopicRecord>> encode(const Batch& batch);

@@ -19,8 +19,11 @@ constexpr auto read_retry_pause = 250ms;
 
 class Reader {
  public:
-  Reader(Workings& node, Replica saved)
-      : node_(node), topic_{node.options.names.topic}, settled_(std::move(saved)) {}
+  Reader(Workings& node, Replica saved, std::future<registry::State> state)
+      : node_(node),
+        topic_{node.options.names.topic},
+        settled_(std::move(saved)),
+        loading_(std::move(state)) {}
 
   Status run() {
     const Clock::time_point start = Clock::now();
@@ -84,8 +87,7 @@ class Reader {
     const bool from_start = is_new() || anchor_ == Search::failed ||
                             (end > settled_.bookmark.position && is_outdated());
     if (anchor_ == Search::pending) anchor_ = Search::over;
-    Replay replay(from_start ? Replica() : settled_, node_.read_body);
-    topic_.offset = replay.replica().bookmark.anchor.offset;
+    topic_.offset = from_start ? Anchor().offset : settled_.bookmark.anchor.offset;
     if (topic_.offset < 0) {
       TENET_ASSIGN(topic_.offset, start_offset(connection, topic_.topic));
       if (is_new()) TENET_TRY(require_whole(topic_.offset));
@@ -93,8 +95,27 @@ class Reader {
       anchor_ = Search::pending;
     }
     TENET_TRY(consumer->assign(topic_));
-    if (from_start) TENET_TRY(replay_all(*consumer, replay, end));
+    if (!from_start) mark_verified(connection);
+    if (loading_.valid()) settled_.state = loading_.get();
+    if (node_.progress.is_stopping()) return {};
+    Replay replay(from_start ? Replica() : settled_, node_.read_body);
+    if (from_start) {
+      TENET_TRY(replay_all(*consumer, replay, end));
+      mark_verified(connection);
+    }
     return tail(*consumer, replay);
+  }
+
+  size_t count_troubles(kafka::Connection& connection) {
+    connection.serve();
+    return connection.troubles_so_far() +
+           node_.progress.look([](const Standing& now) { return now.probes_failed; });
+  }
+
+  // It holds until the next trouble.
+  void mark_verified(kafka::Connection& connection) {
+    troubles_before_ = count_troubles(connection);
+    node_.progress.edit([](Standing& now) { now.is_verified = true; });
   }
 
   // Compaction leaves a topic's first offset as it is. Retention and DeleteRecords do not.
@@ -181,18 +202,12 @@ class Reader {
   }
 
   Status tail(kafka::Consumer& consumer, Replay& replay) {
-    const auto troubles = [&] {
-      consumer.connection().serve();
-      return consumer.connection().troubles_so_far() +
-             node_.progress.look([](const Standing& now) { return now.probes_failed; });
-    };
-    const size_t troubles_before = troubles();
-    node_.progress.edit([](Standing& now) { now.is_verified = true; });
     while (!node_.progress.is_stopping()) {
       TENET_TRY(anchor_ == Search::pending
                     ? seek_anchor(consumer, replay)
                     : take_arrivals(consumer, topic_, node_.options.cluster_key, replay));
-      if (anchor_ == Search::failed || troubles() != troubles_before) return {};
+      if (anchor_ == Search::failed || count_troubles(consumer.connection()) != troubles_before_)
+        return {};
       has_followed_ = true;
       note_high_watermark(consumer.high_watermark(topic_));
       if (replay.in_batch()) continue;
@@ -247,7 +262,9 @@ class Reader {
 
   Workings& node_;
   kafka::Position topic_;
-  Replica settled_;  // What was published last.
+  Replica settled_;                       // What was published last.
+  std::future<registry::State> loading_;  // Its state, until that is first needed.
+  size_t troubles_before_ = 0;
   std::string cluster_;
   milliseconds tombstones_kept_{};
   Search anchor_ = Search::over;
@@ -261,6 +278,8 @@ class Reader {
 
 }  // namespace
 
-Status follow_topic(Workings& node, Replica saved) { return Reader(node, std::move(saved)).run(); }
+Status follow_topic(Workings& node, Replica saved, std::future<registry::State> state) {
+  return Reader(node, std::move(saved), std::move(state)).run();
+}
 
 }  // namespace tenet::store

@@ -2,6 +2,8 @@
 // after `Progress::stop`.
 #pragma once
 
+#include <future>
+
 #include "store/kafka/checkpoint.h"
 #include "store/kafka/options.h"
 #include "store/kafka/progress.h"
@@ -24,8 +26,9 @@ struct Workings {
 };
 
 // Reads the topic from where `saved` ends, and publishes each whole batch. It fails if the topic
-// cannot be followed: it is lost, or is not the one that `saved` came from.
-Status follow_topic(Workings& node, Replica saved);
+// cannot be followed: it is lost, or is not the one that `saved` came from. It checks the topic
+// while the state of `saved` is still being loaded.
+Status follow_topic(Workings& node, Replica saved, std::future<registry::State> state);
 
 // Asks Kafka for the topic's end, twice a second and whenever someone waits to know.
 void watch_end(Workings& node);
