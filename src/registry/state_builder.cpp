@@ -81,8 +81,8 @@ State StateBuilder::finish() && {
   close_subject();
   contexts_.clear();
   std::ranges::sort(holders_, {}, &std::pair<Holder, Timestamp>::first);
-  for (auto& [holder, registered] : std::exchange(holders_, {})) {
-    state_.holders.set(std::move(holder), registered);
+  for (; !holders_.empty(); holders_.pop_front()) {
+    state_.holders.set(std::move(holders_.front().first), holders_.front().second);
   }
   return std::move(state_);
 }

@@ -1,6 +1,7 @@
 // Builds a State from stored rows much faster than `apply` could, by sorting each index once.
 #pragma once
 
+#include <deque>
 #include <map>
 
 #include "registry/state.h"
@@ -43,7 +44,8 @@ class StateBuilder {
   SubjectName subject_name_;
   Subject subject_;
   std::vector<ShapeKey> subject_shapes_;
-  std::vector<std::pair<Holder, Timestamp>> holders_;
+  // It shrinks as the index grows, and so adds nothing to the peak of memory.
+  std::deque<std::pair<Holder, Timestamp>> holders_;
 };
 
 }  // namespace tenet::registry

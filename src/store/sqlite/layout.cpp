@@ -82,9 +82,10 @@ Status prepare_layout(Database& database, Role role) {
                 version, format_version);
   }
   if (!is_new) TENET_TRY(require_role(database, role));
-  // With a WAL of 8 MiB, not 4, a checkpoint copies each often-written page half as often.
+  // Writes wait for a checkpoint. With a WAL of 32 MiB, not 4, it copies each often-written page
+  // an eighth as often.
   TENET_TRY(
-      database.execute("PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 2000;"
+      database.execute("PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 8000;"
                        "PRAGMA cache_size = -8000; PRAGMA temp_store = MEMORY"));
   TENET_ASSIGN(const std::string journal, database.text("PRAGMA journal_mode = WAL"));
   if (journal != "wal") return fail(Code::store_failed, "its file system cannot hold a WAL");
