@@ -12,6 +12,10 @@ namespace {
 
 using api::Level;
 
+// What a check pays for each version that it reads, and for each schema that one refers to.
+constexpr size_t steps_per_comparand = 30;
+constexpr size_t steps_per_link = 10;
+
 // Each format's shape is Confluent's, down to JSON Schema's mismatched closing quote.
 std::string describe(Format format, const Incompatibility& it) {
   if (format == Format::avro) {
@@ -96,19 +100,23 @@ Result<Verdict> verdict_on(Transaction& txn, const Linked& schema, const State::
   const Policy policy = config.policy.value_or(Policy::strict);
   Verdict verdict;
   TENET_ASSIGN(verdict.reasons, reserved_reasons(facts, schema, versions, config));
-  const auto passes = [&](const Comparand& old) -> Result<bool> {
-    std::string key = fmt::format("check:{}:{}:{}:{}{}", api::name_of(level), api::name_of(policy),
-                                  old.number, schema.key(), old.linked.key());
-    TENET_ASSIGN(const Reasons* found, facts.remember<Reasons>(std::move(key), [&] {
-      return compare(facts, schema, old.linked, old.number, level, policy);
-    }));
+  const std::string question = fmt::format("check:{}:{}:{}", api::name_of(level),
+                                           api::name_of(policy), bytes_of(sha256({schema.key()})));
+  const auto passes = [&](const Version& old) -> Result<bool> {
+    const auto check = [&]() -> Result<Reasons> {
+      TENET_ASSIGN(const Linked linked, link_comparand(txn, old));
+      return compare(facts, schema, linked, old.number, level, policy);
+    };
+    TENET_ASSIGN(const Reasons* found,
+                 facts.remember<Reasons>(question + comparand_key(old), check));
     if (found->empty()) return true;
-    const Reasons shown = old.linked.concealed ? Reasons{withheld_reason(old.number)} : *found;
+    TENET_ASSIGN(Linked linked, link(txn, *old.schema));
+    const Reasons shown = linked.concealed ? Reasons{withheld_reason(old.number)} : *found;
     verdict.reasons.insert(verdict.reasons.end(), shown.begin(), shown.end());
-    verdict.refuser = old;
+    verdict.refuser = Comparand{std::move(linked), old.number};
     return false;
   };
-  if (level != Level::none) TENET_TRY(for_each_comparand(txn, schema, versions, config, passes));
+  if (level != Level::none) TENET_TRY(for_each_comparand(facts, schema, versions, config, passes));
   if (verdict.reasons.empty()) return verdict;
   verdict.reasons.push_back(fmt::format("{{validateFields: '{}', compatibility: '{}'}}",
                                         config.validate_fields.value_or(false),
@@ -139,21 +147,34 @@ std::string withheld_reason(int32_t version) {
       "Incompatible with version {}, which refers to a subject that you may not read", version);
 }
 
-Status for_each_comparand(Transaction& txn, const Linked& schema, const State::Versions& versions,
+Status for_each_comparand(Facts& facts, const Linked& schema, const State::Versions& versions,
                           const api::Config& config,
-                          const std::function<Result<bool>(const Comparand&)>& visit) {
+                          const std::function<Result<bool>(const Version&)>& visit) {
   const auto group_of = [&](const Body& body) {
-    return config.group ? api::property_of(body.attributes().metadata, *config.group)
-                        : std::nullopt;
+    return api::property_of(body.attributes().metadata, *config.group);
   };
   for (const auto& [key, version] : versions) {
     if (version.deleted) continue;
-    TENET_ASSIGN(Linked old, link(txn, *version.schema));
-    if (group_of(*old.body) != group_of(*schema.body)) continue;
-    TENET_ASSIGN(const bool go_on, visit({std::move(old), version.number}));
+    if (config.group) {
+      TENET_ASSIGN(const Body* body, facts.body(*version.schema));
+      if (group_of(*body) != group_of(*schema.body)) continue;
+    }
+    TENET_ASSIGN(const bool go_on, visit(version));
     if (!go_on || !explain::is_transitive(*config.level)) break;
   }
   return {};
+}
+
+std::string comparand_key(const Version& version) {
+  std::string key(bytes_of(version.schema->outline().meaning));
+  return key.append(bytes_of(version.schema->id())).append(bytes_of(version.number));
+}
+
+Result<Linked> link_comparand(Transaction& txn, const Version& version) {
+  TENET_ASSIGN(Linked linked, link(txn, *version.schema));
+  Budget& budget = txn.facts().budget();
+  if (budget.spend(steps_per_comparand + steps_per_link * linked.closure.size())) return linked;
+  return budget.exceeded();
 }
 
 Result<Reasons> reasons_against(Transaction& txn, const Linked& schema,

@@ -47,11 +47,15 @@ struct Comparand {
   Linked linked;
   int32_t number = 0;
 };
-// Those that are live and in the schema's group, until `visit` returns false. If the level is not
-// transitive, only the first.
-Status for_each_comparand(Transaction& txn, const Linked& schema, const State::Versions& versions,
+// The versions that are live and in the schema's group, until `visit` returns false. If the level
+// is not transitive, only the first.
+Status for_each_comparand(Facts& facts, const Linked& schema, const State::Versions& versions,
                           const api::Config& config,
-                          const std::function<Result<bool>(const Comparand&)>& visit);
+                          const std::function<Result<bool>(const Version&)>& visit);
+// Stands for the version and all that it refers to in the key of a fact, without reading any.
+std::string comparand_key(const Version& version);
+// At the cost of the check's budget, so only while a fact is computed.
+Result<Linked> link_comparand(Transaction& txn, const Version& version);
 
 Result<Reasons> reserved_reasons(Facts& facts, const Linked& schema,
                                  const State::Versions& versions, const api::Config& config);

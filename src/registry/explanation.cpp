@@ -12,7 +12,7 @@ namespace {
 
 using explain::NoExample;
 using explain::Report;
-using Comparands = std::vector<Comparand>;
+using Comparands = std::vector<const Version*>;
 
 explain::Options options_of(const api::Config& config, const Limits& limits) {
   return {*config.level, config.policy.value_or(Policy::strict), limits};
@@ -25,19 +25,22 @@ std::string key_of(std::string_view fact, const api::Config& config, const Linke
 
 std::string key_of(const Comparand& old) { return old.linked.key().append(bytes_of(old.number)); }
 
-Result<Report> make_report(Facts& facts, const Linked& schema, std::string_view text,
+Result<Report> make_report(Transaction& txn, const Linked& schema, std::string_view text,
                            const Comparands& earlier, const api::Config& config) {
+  Facts& facts = txn.facts();
   const ImportedTexts imported(schema.closure);
   TENET_ASSIGN(const explain::Operand fresh, operand_of(facts, schema));
-  const explain::History history{earlier.size(), [&](size_t index) {
-                                   return operand_of(facts, earlier[index].linked,
-                                                     earlier[index].number);
-                                 }};
+  const auto read = [&](size_t index) -> Result<explain::Operand> {
+    TENET_ASSIGN(const Linked linked, link_comparand(txn, *earlier[index]));
+    return operand_of(facts, linked, earlier[index]->number);
+  };
+  const explain::History history{earlier.size(), read};
   TENET_ASSIGN(Report report, report_on(fresh, {text, imported.imports}, history,
                                         options_of(config, facts.limits()), facts.budget()));
   if (!report.compared_with) return report;
   // A new version inherits the metadata and rules that it does not state.
-  const api::Attributes& before = earlier.front().linked.body->attributes();
+  TENET_ASSIGN(const Body* latest, facts.body(*earlier.front()->schema));
+  const api::Attributes& before = latest->attributes();
   api::Attributes after = schema.body->attributes();
   if (!after.metadata) after.metadata = before.metadata;
   if (!after.rule_set) after.rule_set = before.rule_set;
@@ -46,21 +49,30 @@ Result<Report> make_report(Facts& facts, const Linked& schema, std::string_view 
 }
 
 // Examples, fixes and changes quote what a version refers to.
-void withhold(const Comparands& earlier, Report& report) {
-  for (const Comparand& old : earlier) {
-    if (!old.linked.concealed) continue;
+Status withhold(Transaction& txn, const Comparands& earlier, Report& report) {
+  if (txn.caller().superuser) return {};
+  for (const Version* version : earlier) {
+    const Version& old = *version;
+    const bool is_refuser =
+        !report.problems.empty() && report.problems.front().version == old.number;
+    const bool is_quoted =
+        is_refuser || report.compared_with == old.number || !report.corrected.empty();
+    if (!is_quoted || old.schema->targets().empty()) continue;
+    TENET_ASSIGN(const Linked linked, link(txn, *old.schema));
+    if (!linked.concealed) continue;
     report.corrected.clear();
     if (report.compared_with == old.number) {
       report.compared_with.reset();
       report.changes.clear();
     }
-    if (report.problems.empty() || report.problems.front().version != old.number) continue;
+    if (!is_refuser) continue;
     report.problems = {{.kind = "WITHHELD",
                         .message = withheld_reason(old.number),
                         .version = old.number,
                         .fix = "Ask for Read on the subjects that this version refers to.",
                         .no_example = NoExample::skipped}};
   }
+  return {};
 }
 
 }  // namespace
@@ -84,15 +96,16 @@ Result<Report> explain_compatibility(Transaction& txn, const CompatibilityTest& 
   const Linked& schema = submission.linked;
   Comparands earlier;
   std::string key = key_of("report", config, schema).append(bytes_of(sha256({test.content.text})));
-  TENET_TRY(for_each_comparand(txn, schema, versions, config, [&](const Comparand& old) {
-    key += key_of(earlier.emplace_back(old));
+  TENET_TRY(for_each_comparand(facts, schema, versions, config, [&](const Version& old) {
+    earlier.push_back(&old);
+    key += comparand_key(old);
     return true;
   }));
   TENET_ASSIGN(const Report* known, facts.remember<Report>(std::move(key), [&] {
-    return make_report(facts, schema, test.content.text, earlier, prepared.config);
+    return make_report(txn, schema, test.content.text, earlier, prepared.config);
   }));
   Report report = *known;
-  withhold(earlier, report);
+  TENET_TRY(withhold(txn, earlier, report));
 
   TENET_ASSIGN(const Reasons reserved, reserved_reasons(facts, schema, versions, config));
   for (const std::string& reason : reserved) {

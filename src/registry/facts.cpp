@@ -1,6 +1,7 @@
 #include "registry/facts.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/digest.h"
 #include "registry/imported_texts.h"
@@ -26,9 +27,9 @@ void normalize(std::vector<Reference>& references) {
     return order != 0 ? order < 0 : a.version < b.version;
   });
   std::vector<Reference> distinct;
-  for (Reference& reference : references) {
-    if (std::ranges::find(distinct, reference) != distinct.end()) continue;
-    distinct.push_back(std::move(reference));
+  std::set<std::tuple<std::string_view, int32_t, std::string_view>> seen;
+  for (const Reference& it : references) {
+    if (seen.emplace(it.subject, it.version, it.name).second) distinct.push_back(it);
   }
   references = std::move(distinct);
 }

@@ -69,6 +69,17 @@ size_t json_bytes(const std::optional<T>& value) {
   return value ? api::to_json(*value).size() : 0;
 }
 
+// From the references in `old` to their equals in `kept`.
+void repoint(Linked::Closure& closure, const std::vector<Reference>& old,
+             const std::vector<Reference>& kept) {
+  const std::less<> is_before;
+  for (auto& [reference, body] : closure) {
+    if (is_before(reference, old.data()) || !is_before(reference, old.data() + old.size()))
+      continue;
+    reference = kept.data() + (reference - old.data());
+  }
+}
+
 Status pin(const Access& access, const SubjectName& referrer, Reference& reference) {
   if (reference.name.empty() || reference.subject.empty() || reference.version == 0) {
     return fail(Code::invalid_schema,
@@ -108,13 +119,20 @@ Result<Submission> submit(Transaction& txn, const SubjectName& subject, api::Att
   TENET_ASSIGN(const Candidate* candidate,
                txn.facts().candidate(attributes, text, given.closure, options));
 
-  // Linked again, as it will be once stored: normalising may have reordered the references.
+  const std::vector<Reference>& kept = candidate->body->attributes().references;
+  Submission submission{candidate,
+                        {candidate->body.get(), std::move(given.closure)},
+                        std::move(given.deleted_target),
+                        std::move(given.disabled_target)};
+  if (kept == attributes.references) {
+    repoint(submission.linked.closure, attributes.references, kept);
+    return submission;
+  }
+  // Normalising has reordered the references, and so perhaps what they lead to.
   Linker stored(txn);
-  TENET_TRY(stored.follow(subject, candidate->body->attributes().references));
-  return Submission{candidate,
-                    {candidate->body.get(), std::move(stored.closure)},
-                    std::move(given.deleted_target),
-                    std::move(given.disabled_target)};
+  TENET_TRY(stored.follow(subject, kept));
+  submission.linked.closure = std::move(stored.closure);
+  return submission;
 }
 
 Status Submission::require_sound(const api::Config& config) const {

@@ -95,9 +95,16 @@ Result<bool> is_identical(Facts& facts, const Candidate& candidate, const Schema
 }
 
 Result<bool> is_equivalent(Transaction& txn, const Submission& submission, const Version& version) {
-  TENET_ASSIGN(const Linked stored, link(txn, *version.schema));
   const api::Attributes& ours = submission.linked.body->attributes();
-  const api::Attributes& theirs = stored.body->attributes();
+  // Versions that differ only in what they refer to have one shape, and are told apart unread.
+  if (!ours.references.empty() &&
+      !std::ranges::equal(ours.references, version.schema->targets(), {}, &Reference::version,
+                          &VersionName::number)) {
+    return false;
+  }
+  Facts& facts = txn.facts();
+  TENET_ASSIGN(const Body* body, facts.body(*version.schema));
+  const api::Attributes& theirs = body->attributes();
   // A schema with everything written inline matches its form with references.
   if (ours.format != theirs.format || ours.rule_set != theirs.rule_set ||
       (!ours.references.empty() && ours.references != theirs.references) ||
@@ -105,10 +112,10 @@ Result<bool> is_equivalent(Transaction& txn, const Submission& submission, const
     return false;
   }
   if (ours.references == theirs.references &&
-      submission.linked.body->quoted_text() == stored.body->quoted_text()) {
+      submission.linked.body->quoted_text() == body->quoted_text()) {
     return true;
   }
-  Facts& facts = txn.facts();
+  TENET_ASSIGN(const Linked stored, link(txn, *version.schema));
   const auto compare = [&]() -> Result<bool> {
     TENET_ASSIGN(const Facts::Parsed given, facts.parsed(submission.linked));
     const Result<Facts::Parsed> old = facts.parsed(stored);

@@ -218,6 +218,7 @@ class Planner {
 
   // A trial registers with every right, so its reasons may quote what the caller may not read.
   Result<bool> refers_out_of_sight(const SubjectName& name) const {
+    if (caller_.superuser) return false;
     Transaction txn = reader();
     for (const auto& [key, version] : txn.state().versions_of(txn.state().subjects.find(name))) {
       if (version.deleted || version.schema->targets().empty()) continue;
