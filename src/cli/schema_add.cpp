@@ -57,7 +57,9 @@ std::string aftermath_text(const VersionView& added, bool is_new, const Registry
                           "  ");
     }
   }
-  const auto subject = SubjectView::fetch(registry, added.subject, SubjectView::Deleted::hidden);
+  constexpr int most_shown = 20;
+  const auto subject =
+      SubjectView::fetch(registry, added.subject, SubjectView::Deleted::hidden, most_shown);
   return subject ? text + '\n' + subject->text() : text;
 }
 

@@ -53,19 +53,21 @@ std::string name_text(const std::string& name, int32_t version) {
 }
 
 Result<SubjectView> SubjectView::fetch(const Registry& registry, const std::string& subject,
-                                       Deleted deleted) {
+                                       Deleted deleted, std::optional<int> newest) {
   SubjectView view;
   json::Array versions;
   std::string before;
   do {
-    TENET_ASSIGN(view.reply, registry.json(subject_request("GET", subject)
-                                               .flag("deleted", deleted == Deleted::shown)
-                                               .option("before", before)));
+    TENET_ASSIGN(view.reply,
+                 registry.json(subject_request("GET", subject)
+                                   .flag("deleted", deleted == Deleted::shown)
+                                   .option("limit", newest ? std::to_string(*newest) : "")
+                                   .option("before", before)));
     json::Value* page = view.reply.find("versions");
     if (page == nullptr || page->if_array() == nullptr) break;
     std::ranges::move(*page->if_array(), std::back_inserter(versions));
     before = text_at(view.reply, "next");
-  } while (!before.empty());
+  } while (!before.empty() && !newest);
   if (view.reply.if_object() == nullptr) return fail(Code::bad_reply, "The reply is no subject");
   std::ranges::reverse(versions);
   view.reply.set("versions", std::move(versions));
@@ -88,7 +90,9 @@ std::string SubjectView::text() const {
               {"Compatibility",
                with_message(text_at(reply, "compatibility"), is_inherited ? "inherited" : "")},
               {"Mode", text_at(reply, "mode")}}) +
-         '\n' + table.as_columns();
+         '\n' + table.as_columns() +
+         (text_at(reply, "next").empty() ? ""
+                                         : "`tenet schema show` lists the earlier versions.\n");
 }
 
 VersionOptions::VersionOptions(Options& options, const std::string& help) {

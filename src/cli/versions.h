@@ -40,8 +40,9 @@ struct SubjectView {
   std::vector<VersionView> versions;
 
   enum class Deleted { hidden, shown };
+  // With `newest`, only that many versions.
   static Result<SubjectView> fetch(const Registry& registry, const std::string& subject,
-                                   Deleted deleted);
+                                   Deleted deleted, std::optional<int> newest = std::nullopt);
 
   // The subject's state, level and mode, and a table of its versions.
   [[nodiscard]] std::string text() const;

@@ -82,6 +82,14 @@ bool matches_prefix(const SubjectName& name, std::string_view prefix) {
          name.text().starts_with(prefix);
 }
 
+State::Versions versions_between(const State& state, const Subject& subject, int32_t first,
+                                 int32_t last) {
+  if (last < first) return {};
+  return state.versions.matching([&](const VersionKey& key) {
+    return key <=> VersionKey{subject.key, std::clamp(key.number, first, last)};
+  });
+}
+
 std::vector<Found> live_referrers(const State& state, const VersionName& target) {
   std::vector<Found> versions;
   for (const auto& [referrer, unused] : state.referrers_of(target)) {
@@ -94,23 +102,40 @@ std::vector<Found> live_referrers(const State& state, const VersionName& target)
 }
 
 std::vector<VersionName> versions_with_id(const Access& access, const SchemaKey& schema,
-                                          Deleted deleted) {
+                                          Deleted deleted, size_t most) {
+  using Holders = Map<Holder, Timestamp>::Range;
+  const auto holders = [&](bool is_deleted) {
+    return access.state().holders.matching([&](const Holder& it) {
+      return std::tie(it.context, it.id, it.deleted) <=>
+             std::tie(schema.context, schema.id, is_deleted);
+    });
+  };
+  // Each run is in the order of subjects and numbers, so they only need merging.
+  Holders live = holders(false);
+  Holders gone = deleted == Deleted::shown ? holders(true) : Holders();
   std::vector<VersionName> versions;
-  for (const auto& [holder, registered] : access.state().holders_of(schema)) {
-    if (holder.deleted && deleted == Deleted::hidden) break;
-    if (access.may(Right::read, holder.version.subject)) versions.push_back(holder.version);
+  while (!live.empty() || !gone.empty()) {
+    const bool is_live =
+        gone.empty() || (!live.empty() && (*live).key.version < (*gone).key.version);
+    Holders& next = is_live ? live : gone;
+    const VersionName& name = (*next).key.version;
+    ++next;
+    if (!versions.empty() && versions.back().subject == name.subject) {
+      versions.back().number = name.number;
+    } else if (versions.size() == most) {
+      break;
+    } else if (access.may(Right::read, name.subject)) {
+      versions.push_back(name);
+    }
   }
-  std::ranges::stable_sort(versions, std::greater());
-  const auto older = std::ranges::unique(versions, {}, &VersionName::subject);
-  versions.erase(older.begin(), older.end());
-  std::ranges::reverse(versions);
   return versions;
 }
 
 std::vector<SchemaKey> referrers_of(const Access& access, const VersionName& target,
-                                    Deleted deleted) {
+                                    Deleted deleted, size_t most) {
   std::vector<SchemaKey> keys;
   for (const auto& [referrer, unused] : access.state().referrers_of(target)) {
+    if (keys.size() == most) break;
     if (has_readable_holder(access, referrer.schema, deleted)) keys.push_back(referrer.schema);
   }
   return keys;

@@ -35,18 +35,22 @@ typename Map<SubjectName, Value>::Range starting_with(const Map<SubjectName, Val
 // Whether a SubjectScan of `prefix` would give this name.
 bool matches_prefix(const SubjectName& name, std::string_view prefix);
 
+// Oldest first, soft-deleted ones too. Both bounds are inclusive.
+State::Versions versions_between(const State& state, const Subject& subject, int32_t first,
+                                 int32_t last);
+
 // Referrers in every subject, readable or not, by context and ID.
 std::vector<Found> live_referrers(const State& state, const VersionName& target);
 
-// The rest give only what the caller may read.
+// The rest give only what the caller may read, and no more than `most`.
 
 // The newest version of each subject that has the ID, by subject.
 std::vector<VersionName> versions_with_id(const Access& access, const SchemaKey& schema,
-                                          Deleted deleted);
+                                          Deleted deleted, size_t most);
 
 // The schemas that refer directly to a version, by context and ID.
 std::vector<SchemaKey> referrers_of(const Access& access, const VersionName& target,
-                                    Deleted deleted);
+                                    Deleted deleted, size_t most);
 
 // `.`, then the others in order.
 std::vector<std::string_view> context_labels(const Access& access);

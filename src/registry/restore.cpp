@@ -5,15 +5,10 @@
 #include "registry/errors.h"
 #include "registry/lifecycle.h"
 #include "registry/link.h"
+#include "registry/listing.h"
 
 namespace tenet::registry {
 namespace {
-
-State::Versions numbered(const State& state, const Subject& subject, int32_t first, int32_t last) {
-  return state.versions.matching([&](const VersionKey& key) {
-    return key <=> VersionKey{subject.key, std::clamp(key.number, first, last)};
-  });
-}
 
 Status require_follows(Transaction& txn, const Found& restored, const Version& later,
                        const State::Versions& earlier, const api::Config& config) {
@@ -29,31 +24,82 @@ Status require_follows(Transaction& txn, const Found& restored, const Version& l
 }
 
 // The state has the version live again. Versions registered meanwhile were never checked against
-// it.
-Status require_fits(Transaction& txn, const Found& restored) {
+// it; `stayed` has the numbers of the later ones that were live before the restore.
+Status require_fits(Transaction& txn, const Found& restored, std::span<const int32_t> stayed) {
   const State& state = txn.state();
   const Subject& subject = *state.subjects.find(restored.subject);
   const api::Config config = effective_config(txn, restored.subject);
   const int32_t number = restored.number;
   TENET_TRY(require_follows(txn, restored, *state.version(&subject, number),
-                            numbered(state, subject, 0, number - 1), config));
-  for (const auto& [key, later] : numbered(state, subject, number, highest_number)) {
-    if (later.deleted || later.number == number) continue;
-    TENET_TRY(
-        require_follows(txn, restored, later, numbered(state, subject, number, number), config));
+                            versions_between(state, subject, 0, number - 1), config));
+  for (const int32_t later : stayed) {
+    TENET_TRY(require_follows(txn, restored, *state.version(&subject, later),
+                              versions_between(state, subject, number, number), config));
     if (*config.level < api::Level::backward_transitive) break;
   }
   return {};
 }
 
-Status require_free_name(const State& state, const Found& version) {
-  const api::Annotation* notes = annotation_of(state, version);
-  const Version* rival =
-      notes != nullptr ? version_named(state, version.subject, notes->name) : nullptr;
-  if (rival == nullptr) return {};
-  return fail(Code::conflict,
-              "Versions {} and {} of subject '{}' are both named '{}'; rename one of them first",
-              version.number, rival->number, version.subject.text(), notes->name);
+// In one pass, since every version of a long history may have a name.
+Status require_free_names(const State& state, const SubjectName& subject,
+                          const std::vector<Version>& returning) {
+  const auto clash = [&](int32_t number, int32_t rival, std::string_view label) {
+    return fail(Code::conflict,
+                "Versions {} and {} of subject '{}' are both named '{}'; rename one of them first",
+                number, rival, subject.text(), label);
+  };
+  std::unordered_map<std::string_view, int32_t> wanted;
+  for (const Version& version : returning) {
+    const api::Annotation* notes = annotation_of(state, Found::of(subject, version));
+    if (notes == nullptr || notes->name.empty()) continue;
+    const auto [first, is_new] = wanted.emplace(notes->name, version.number);
+    if (!is_new) return clash(version.number, first->second, notes->name);
+  }
+  if (wanted.empty()) return {};
+  const auto is_own = [&](const VersionName& it) { return it.subject <=> subject; };
+  for (const auto& [key, notes] : state.annotations.matching(is_own)) {
+    const auto taken = wanted.find(notes->name);
+    if (taken == wanted.end()) continue;
+    const Version* rival = select_version(state, subject, key.number, Deleted::hidden);
+    if (rival != nullptr && annotation_of(state, Found::of(subject, *rival)) != nullptr) {
+      return clash(taken->second, rival->number, notes->name);
+    }
+  }
+  return {};
+}
+
+// `returning` is in ascending order. The transaction advances only where a step depends on the
+// last, since each advance copies a path of every index.
+Status bring_back(Transaction& txn, const Restoration& request,
+                  const std::vector<Version>& returning) {
+  const SubjectName& name = request.subject;
+  const Subject subject = *txn.state().subjects.find(name);
+  // With nothing live there is nothing to break.
+  const bool is_checked = subject.live_versions > 0 && !request.force;
+  std::vector<int32_t> stayed;
+  for (const auto& [key, version] :
+       versions_between(txn.state(), subject, returning.front().number, subject.latest)) {
+    if (!version.deleted) stayed.push_back(key.number);
+  }
+  for (const Version& version : returning) {
+    const Found found = Found::of(name, version);
+    if (std::ranges::count(version.schema->targets(), name, &VersionName::subject) > 0)
+      txn.settle();
+    if (!standing_of(txn.state(), found).is_disabled()) {
+      TENET_TRY(require_usable_targets(txn, found));
+    }
+    txn.add(PutVersion{name, {version.schema, version.registered, version.number}});
+    txn.audit({.action = "restore",
+               .subject = std::string(name.text()),
+               .version = version.number,
+               .id = version.schema->id(),
+               .message = request.force ? "forced" : ""});
+    if (!is_checked) continue;
+    txn.settle();
+    TENET_TRY(
+        require_fits(txn, found, {std::ranges::upper_bound(stayed, version.number), stayed.end()}));
+  }
+  return {};
 }
 
 }  // namespace
@@ -89,29 +135,20 @@ Result<std::vector<int32_t>> restore(Transaction& txn, const Restoration& reques
   if (request.number) {
     const int32_t number =
         request.number == latest_version ? (*versions.reversed()).key.number : *request.number;
-    versions = numbered(txn.state(), *subject, number, number);
+    versions = versions_between(txn.state(), *subject, number, number);
     if (versions.empty()) return errors::version_not_found(number);
   }
-  // With nothing live there is nothing to break.
-  const bool is_checked = subject->live_versions > 0 && !request.force;
+  std::vector<Version> returning;
   std::vector<int32_t> numbers;
   for (const auto& [key, version] : versions) {
     if (!version.deleted || request.left_out.contains(version.number)) continue;
-    const Found found = Found::of(name, version);
-    TENET_TRY(require_writable(txn.state(), name));
-    TENET_TRY(require_free_name(txn.state(), found));
-    if (!standing_of(txn.state(), found).is_disabled())
-      TENET_TRY(require_usable_targets(txn, found));
-    txn.add(PutVersion{name, {version.schema, version.registered, version.number}});
-    txn.audit({.action = "restore",
-               .subject = std::string(name.text()),
-               .version = version.number,
-               .id = version.schema->id(),
-               .message = request.force ? "forced" : ""});
-    txn.advance();
-    if (is_checked) TENET_TRY(require_fits(txn, found));
+    returning.push_back(version);
     numbers.push_back(version.number);
   }
+  if (returning.empty()) return numbers;
+  TENET_TRY(require_writable(txn.state(), name));
+  TENET_TRY(require_free_names(txn.state(), name, returning));
+  TENET_TRY(bring_back(txn, request, returning));
   return numbers;
 }
 

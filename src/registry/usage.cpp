@@ -47,6 +47,8 @@ Result<Served> serve_version(const Transaction& txn, const VersionName& name, De
   TENET_ASSIGN(const Found found, find_version(txn, name.subject, name.number, deleted));
   Served asked = served(state, found);
   if (name.number != latest_version || !asked.standing.is_disabled()) return asked;
+  const api::Annotation* whole = annotation_of(state, found.subject);
+  if (whole != nullptr && whole->state == api::SchemaState::disabled) return asked;
   size_t seen = 0;
   for (const auto& [key, version] :
        state.versions_of(state.subjects.find(found.subject)).reversed()) {

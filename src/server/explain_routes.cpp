@@ -106,8 +106,9 @@ Status get_fields(Call& call, Transaction& txn) {
 Result<Found> version_before(const Transaction& txn, const Found& later) {
   const registry::State& state = txn.state();
   for (const auto& [key, version] :
-       state.versions_of(state.subjects.find(later.subject)).reversed()) {
-    if (key.number < later.number && !version.deleted) return Found::of(later.subject, version);
+       versions_between(state, *state.subjects.find(later.subject), 0, later.number - 1)
+           .reversed()) {
+    if (!version.deleted) return Found::of(later.subject, version);
   }
   return fail(Code::version_not_found, "No live version comes before version {}; give 'from'.",
               later.number);

@@ -5,6 +5,12 @@
 
 namespace tenet::server {
 
+// How many items reach to the end of the request's page.
+inline Result<size_t> page_end(const Call& call) {
+  TENET_ASSIGN(const Page page, call.page());
+  return std::max(page.limit, page.offset + page.limit);  // The sum wraps if there is no limit.
+}
+
 // `write(json::Writer&, item)` is called for each item on the page.
 template <class Items, class Write>
 Status reply_list(Call& call, const Items& items, Write write) {

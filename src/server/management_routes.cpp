@@ -76,8 +76,10 @@ Result<std::vector<Found>> listed_versions(const Call& call, const State& state,
   const std::string_view label = call.query("name").value_or("");
   const bool with_deleted = call.flag("deleted");
   std::vector<Found> versions;
-  for (const auto& [key, version] : state.versions_of(state.subjects.find(name)).reversed()) {
-    if (version.number >= before || (version.deleted && !with_deleted)) continue;
+  const auto last = static_cast<int32_t>(std::min<int64_t>(before - 1, registry::highest_number));
+  for (const auto& [key, version] :
+       versions_between(state, *state.subjects.find(name), 0, last).reversed()) {
+    if (version.deleted && !with_deleted) continue;
     Found found = Found::of(name, version);
     const api::Annotation* notes = label.empty() ? nullptr : annotation_of(state, found);
     if (label.empty() || (notes != nullptr && notes->name == label))

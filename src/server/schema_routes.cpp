@@ -45,7 +45,8 @@ Status get_text_by_id(Call& call, Transaction& txn) {
 
 Result<std::vector<registry::VersionName>> holders(const Call& call, const Transaction& txn) {
   TENET_ASSIGN(const Served found, with_requested_id(call, txn));
-  return versions_with_id(txn, found.schema->key(), call.deleted());
+  TENET_ASSIGN(const size_t most, page_end(call));
+  return versions_with_id(txn, found.schema->key(), call.deleted(), most);
 }
 
 Status list_subjects_of_id(Call& call, Transaction& txn) {

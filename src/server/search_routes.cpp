@@ -83,8 +83,10 @@ class Search {
   Status scan(char pass, std::optional<std::string_view> after) {
     const registry::State& state = txn_.state();
     const bool with_deleted = call_.flag("deleted");
+    const std::string_view prefix = context_ ? context_->text() : "";
     const auto rest = state.subjects.matching([&](const SubjectName& name) {
-      return after && name <= *after ? std::strong_ordering::less : std::strong_ordering::equal;
+      if (after && name <= *after) return std::strong_ordering::less;
+      return name.text().substr(0, prefix.size()) <=> prefix;
     });
     for (const auto& [name, subject] : rest) {
       if (context_ && name.prefix() != context_->text()) continue;

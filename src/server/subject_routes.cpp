@@ -112,8 +112,10 @@ Status list_versions(Call& call, Transaction& txn) {
   const registry::Subject* subject = state.subjects.find(name);
   if (subject->versions > 1000) TENET_TRY(txn.facts().may_take_long());
   const bool negate = call.flag("deletedAsNegative");
+  TENET_ASSIGN(const size_t most, page_end(call));
   std::vector<int32_t> numbers;
   for (const auto& [key, version] : state.versions_of(subject)) {
+    if (numbers.size() == most) break;
     if (negate || filter.passes(version.deleted)) {
       numbers.push_back(negate && version.deleted ? -key.number : key.number);
     }
@@ -142,7 +144,8 @@ Status get_text(Call& call, Transaction& txn) {
 Status list_referrers(Call& call, Transaction& txn) {
   TENET_ASSIGN(const VersionName name, version_name(call, txn));
   TENET_ASSIGN(const Found found, find_version(txn, name.subject, name.number, Deleted::shown));
-  return reply_list(call, referrers_of(txn, {found.subject, found.number}, call.deleted()),
+  TENET_ASSIGN(const size_t most, page_end(call));
+  return reply_list(call, referrers_of(txn, {found.subject, found.number}, call.deleted(), most),
                     [](json::Writer& out, const auto& key) { out.integer(key.id); });
 }
 

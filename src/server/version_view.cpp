@@ -13,7 +13,8 @@ Result<Authors> authors_of(const Call& call, std::span<const Found> versions) {
   if (versions.empty()) return authors;
   // A version's entry has its very time, which tells it from an earlier version of that number.
   std::map<int32_t, int64_t> times;
-  store::AuditQuery query{.since_ms = store::AuditQuery::no_end,
+  store::AuditQuery query{.last = call.node().writer.published().current()->audit_sequence,
+                          .since_ms = store::AuditQuery::no_end,
                           .until_ms = 0,
                           .subject = std::string(versions.front().subject.text()),
                           .newest_first = true};
