@@ -21,7 +21,7 @@ COUNTS = [
     (
         "--versions",
         1_000_000,
-        "startup: versions in the large stores; the small, backup and cluster, a tenth",
+        "startup, scale: versions in the large stores; the small, backup and cluster, a tenth",
     ),
     ("--listed", 100_000, "commands: subjects to search and list"),
     ("--files", 1_000, "commands: files in the planned folder"),
@@ -110,7 +110,7 @@ def _parser(scenarios: list[str]) -> argparse.ArgumentParser:
             flag, type=_positive, default=default, metavar="N", help=f"{meaning} ({default:,})"
         )
     parser.add_argument(
-        "--keep", type=Path, metavar="DIR", help="startup: keep filled stores here and reuse them"
+        "--keep", type=Path, metavar="DIR", help="startup, scale: keep filled stores here for reuse"
     )
     parser.add_argument(
         "--scratch",

@@ -63,10 +63,15 @@ class Report:
         self.title = title
         self.errors: list[str] = []
         self._rows: list[list[str]] = []
+        self._tables: list[list[list[str]]] = []
         self._notes: list[str] = []
 
     def note(self, text: str) -> None:
         self._notes.append(text)
+
+    def table(self, head: list[str], rows: list[list[str]]) -> None:
+        """Adds a table with columns of its own."""
+        self._tables.append([head, *rows])
 
     def error(self, what: str, failure: BaseException) -> None:
         self.errors.append(f"**Error**, {what}: {' '.join(str(failure).split())}")
@@ -150,9 +155,11 @@ class Report:
 
     def markdown(self) -> str:
         lines = ["", f"## {self.title}"]
-        if self._rows:
-            head = ["Figure", TENET, "Baseline", "Ratio", "Target", "Result"]
-            table = [head, ["---"] * len(head), *self._rows]
+        figures = [["Figure", TENET, "Baseline", "Ratio", "Target", "Result"], *self._rows]
+        for head, *rows in [figures, *self._tables]:
+            if not rows:
+                continue
+            table = [head, ["---"] * len(head), *rows]
             lines += ["", *(f"| {' | '.join(row)} |" for row in table)]
         if remarks := self.errors + self._notes:
             lines += ["", *(f"- {remark}" for remark in remarks)]

@@ -14,9 +14,12 @@ from bench import schemas
 from bench.options import Options
 from bench.report import InvalidRound, Report, Target, progress
 from bench.wrk import SUBJECT, UNIQUE, Load, Request
+from tools.cluster import Nodes, info
+from tools.kafka import Broker
 from tools.registry import Server, environment, program
 
 EXPORT, IMPORT, COPY = "export", "import", "SQLite's VACUUM INTO"
+KAFKA_IMPORT = "import on Kafka"
 _PER_SUBJECT = 10
 _FILLING_CONNECTIONS = 256
 
@@ -38,10 +41,13 @@ def run(options: Options, report: Report) -> None:
         IMPORT: partial(_import, options.folder / "restored", backup, count),
         COPY: partial(_copy, data, options.folder / "copy.db", count),
     }
-    rates = report.interleave("backups", options.rounds, contenders)
+    with Broker(options.folder / "kafka", long_run=True) as broker:
+        contenders[KAFKA_IMPORT] = partial(_import_on_kafka, options.folder, broker, backup, count)
+        rates = report.interleave("backups", options.rounds, contenders)
     target = Target("value", "at least", 20_000)
     report.compare("Export", "versions/s", rates, COPY, target, EXPORT)
     report.compare("Import", "versions/s", rates, COPY, target, IMPORT)
+    report.compare("Import on Kafka", "versions/s", rates, COPY, target, KAFKA_IMPORT)
     report.note(
         f"{count:,} versions of 1 KB with audit entries: {backup.stat().st_size >> 20} MiB. "
         "The time is the whole command's, with its syncs. An export starts with no text in memory."
@@ -72,8 +78,20 @@ def _import(data: Path, backup: Path, count: int) -> float:
         summary, seconds = _timed(server, "import", backup)
     with closing(sqlite3.connect(data / "tenet.db")) as database:
         [stored] = database.execute("SELECT count(*) FROM versions").fetchone()
-    if (summary["added"], stored) != (count, count):
-        raise InvalidRound(f"the import added {summary['added']:,} versions and stored {stored:,}")
+    return _import_rate(summary["added"], stored, count, seconds)
+
+
+def _import_on_kafka(folder: Path, broker: Broker, backup: Path, count: int) -> float:
+    with Nodes(folder, broker.address) as nodes:
+        [node] = nodes.start(1)
+        summary, seconds = _timed(node, "import", backup)
+        stored = info(node)["counts"]["versions"]
+    return _import_rate(summary["added"], stored, count, seconds)
+
+
+def _import_rate(added: int, stored: int, count: int, seconds: float) -> float:
+    if (added, stored) != (count, count):
+        raise InvalidRound(f"the import added {added:,} versions and stored {stored:,}")
     return count / seconds
 
 
