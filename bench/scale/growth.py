@@ -19,7 +19,7 @@ from tools.registry import Client, Server, environment, program
 # caches, and both are far below the next order of growth.
 FLAT = 3
 LINEAR = 25
-_CALLS_A_ROUND = 3
+_CALLS_A_ROUND = 3  # The quickest counts, since one interruption outweighs most of these jobs.
 _PATIENCE_SECONDS = 600
 
 
@@ -88,7 +88,7 @@ def _row(probe: Probe, milliseconds: list[float]) -> list[str]:
 
 def _round_ms(probe: Probe, client: Client, folder: Path, calls: Iterator[int]) -> float:
     count = 1 if probe.once else _CALLS_A_ROUND
-    return median(_call_ms(probe, client, folder, str(next(calls))) for _ in range(count))
+    return min(_call_ms(probe, client, folder, str(next(calls))) for _ in range(count))
 
 
 def _call_ms(probe: Probe, client: Client, folder: Path, call: str) -> float:
