@@ -32,6 +32,12 @@ struct Limits {
   return fail(code, "Too many {}: the limit is {} (setting {})", what, limit, setting);
 }
 
+// Whether it came from `over_limit`, and so says nothing of the input's validity. Its code is that
+// of other bad input, and only its words survive the layers that say where it happened.
+inline bool is_over_limit(const Error& error) {
+  return error.message.find("(setting max-") != std::string::npos;
+}
+
 // Bounds one piece of work whose cost the input decides. Counting steps, not time, gives the same
 // outcome on every machine. A step is about 30 ns of work: one pair of nodes visited, say.
 class Budget {

@@ -146,11 +146,6 @@ Setting& Setting::required() {
   return *this;
 }
 
-Setting& Setting::or_variable() {
-  is_variable = true;
-  return *this;
-}
-
 Setting& Setting::repeatable() {
   repeats = true;
   return *this;

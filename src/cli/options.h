@@ -45,8 +45,6 @@ class Options {
     // Given by position, in the order of declaration, and shown by its value name.
     Setting& positional();
     Setting& required();
-    // Also read from TENET_NAME.
-    Setting& or_variable();
     // `set` is called for each use. Otherwise the last use counts.
     Setting& repeatable();
   };

@@ -235,8 +235,4 @@ Result<Reasons> test_compatibility(Transaction& txn, const CompatibilityTest& te
   return reasons_against(txn, prepared.submission.linked, prepared.versions, prepared.config);
 }
 
-bool is_over_limit(const Error& error) {
-  return error.message.find("(setting max-") != std::string::npos;
-}
-
 }  // namespace tenet::registry

@@ -30,9 +30,6 @@ struct CompatibilityTest {
 
 Result<Reasons> test_compatibility(Transaction& txn, const CompatibilityTest& test);
 
-// Whether a test failed by passing a limit, which says nothing of the schema's validity.
-bool is_over_limit(const Error& error);
-
 // The steps of a test, for explaining one.
 
 struct PreparedTest {

@@ -16,7 +16,7 @@ Status test(Call& call, registry::Transaction& txn) {
       txn, {call.subject(txn.state()), request->content, version, call.flag("normalize")});
   // Confluent gives an invalid schema as one more reason. Passing a limit is no verdict.
   if (!reasons && verbose && reasons.error().code == Code::invalid_schema &&
-      !registry::is_over_limit(reasons.error())) {
+      !is_over_limit(reasons.error())) {
     reasons = registry::Reasons{reasons.error().message};
   }
   TENET_TRY(reasons);

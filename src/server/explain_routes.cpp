@@ -30,7 +30,7 @@ Result<std::optional<int32_t>> version_parameter(const Call& call, std::string_v
 }
 
 Status reply_invalid(Call& call, const api::Content& content, const Error& error) {
-  if (error.code != Code::invalid_schema || registry::is_over_limit(error)) return Failure(error);
+  if (error.code != Code::invalid_schema || is_over_limit(error)) return Failure(error);
   json::Writer out = call.out();
   out.begin_object().raw(R"("valid":false,"compatible":false,"problems":[],"changes":[])");
   out.key("error").begin_object().key("message").string(error.message);
@@ -67,7 +67,7 @@ Status check(Call& call, Transaction& txn) {
   TENET_ASSIGN(explain::Report report, explain_compatibility(txn, test));
   report.level = *prepared->config.level;
   const Result<const std::string*> tree = field_tree(txn, prepared->submission.linked);
-  if (!tree && !registry::is_over_limit(tree.error())) return Failure(tree.error());
+  if (!tree && !is_over_limit(tree.error())) return Failure(tree.error());
 
   json::Writer out = call.out();
   write_members(out.begin_object().key("valid").boolean(true), report);
