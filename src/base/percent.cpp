@@ -20,4 +20,14 @@ std::string percent_encoded(std::string_view text) {
   return out;
 }
 
+std::string percent_decoded(std::string_view text) {
+  std::string out;
+  while (!text.empty()) {
+    const std::optional<uint8_t> byte = percent_escape(text);
+    out += byte ? static_cast<char>(*byte) : text[0];
+    text.remove_prefix(byte ? 3 : 1);
+  }
+  return out;
+}
+
 }  // namespace tenet

@@ -6,6 +6,7 @@
 #include <curl/curl.h>
 
 #include "api/codec.h"
+#include "base/percent.h"
 #include "json/parse.h"
 
 namespace tenet::client {
@@ -63,11 +64,7 @@ const char* header_of(CURL* handle, const char* name) {
 std::optional<std::string> deprecation_of(CURL* handle) {
   if (!equals_ignoring_case(header_of(handle, "X-Registry-Deprecated"), "true"))
     return std::nullopt;
-  int size = 0;
-  const std::unique_ptr<char, decltype(&curl_free)> message(
-      curl_easy_unescape(handle, header_of(handle, "X-Registry-Deprecation-Message"), 0, &size),
-      curl_free);
-  return message ? std::string(message.get(), size) : "";
+  return percent_decoded(header_of(handle, "X-Registry-Deprecation-Message"));
 }
 
 void set_text(CURL* handle, CURLoption option, const std::string& text) {

@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 
+#include "base/percent.h"
 #include "base/text.h"
 
 namespace tenet::http {
@@ -41,9 +42,11 @@ Result<std::string_view> Target::decode(std::string_view text, char plus) {
   for (const char* next = text.begin(); next != text.end(); ++next) {
     uint8_t byte = *next == '+' ? plus : *next;
     if (*next == '%') {
-      if (text.end() - next < 3 || std::from_chars(next + 1, next + 3, byte, 16).ptr != next + 3) {
+      const std::optional<uint8_t> escaped = percent_escape({next, text.end()});
+      if (!escaped) {
         return fail(Code::bad_request, "The URL has a '%' without two hexadecimal digits after it");
       }
+      byte = *escaped;
       next += 2;
     }
     all_bits |= byte;

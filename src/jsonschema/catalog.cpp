@@ -1,5 +1,6 @@
 #include "jsonschema/catalog.h"
 
+#include "base/percent.h"
 #include "base/text.h"
 #include "json/parse.h"
 #include "jsonschema/decimal.h"

@@ -70,19 +70,6 @@ std::string resolve_address(std::string_view base, std::string_view address) {
   return result.append(to.authority).append(without_dot_segments(path)).append(to.query);
 }
 
-std::string percent_decoded(std::string_view text) {
-  std::string result;
-  for (size_t i = 0; i < text.size(); ++i) {
-    unsigned char byte = 0;
-    const char* digits = text.data() + i + 1;
-    const bool escaped = text[i] == '%' && i + 2 < text.size() &&
-                         std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    result += escaped ? static_cast<char>(byte) : text[i];
-    if (escaped) i += 2;
-  }
-  return result;
-}
-
 void append_pointer_token(std::string& pointer, std::string_view name) {
   pointer += '/';
   for (const char c : name) pointer += c == '~' ? "~0" : c == '/' ? "~1" : std::string_view(&c, 1);

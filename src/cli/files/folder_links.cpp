@@ -3,8 +3,8 @@
 #include <unordered_map>
 
 #include "base/limits.h"
+#include "base/percent.h"
 #include "cli/files/schema_folder.h"
-#include "jsonschema/uri.h"
 #include "protobuf/built_in.h"
 
 namespace tenet::cli {
@@ -127,7 +127,7 @@ Result<SchemaFolder::Node*> SchemaFolder::find(const LocalSchema& user, const Ne
     return found != nullptr ? found : find_definition(user, need.other_name);
   }
   const fs::path folder = user.absolute.parent_path();
-  Node* const beside = find_at(folder, jsonschema::percent_decoded(need.name));
+  Node* const beside = find_at(folder, percent_decoded(need.name));
   if (beside != nullptr && beside->schema.content.names.own == need.other_name) return beside;
   // With no `$id` in force, an address is a path before it is anything else.
   if (beside != nullptr && user.content.names.own.empty()) return beside;
