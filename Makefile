@@ -96,6 +96,7 @@ lint: setup-lint build-all .venv/installed ui/node_modules/installed lint-client
 	$(PYTHON) -m ruff check .
 	$(PYTHON) -m ruff format --check .
 	$(PYTHON) -m mypy
+	$(CMAKE) --build --preset $(PRESET) -t avro_drivers
 	$(PYTHON) scripts/tidy.py $(BUILD)
 
 format: setup-lint .venv/installed ui/node_modules/installed
