@@ -13,6 +13,7 @@ endif
 BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
 TARGETS ?= tenet
 JOBS ?= $(shell nproc)
+CTEST := ctest --output-on-failure --no-tests=error -j $(JOBS)
 PYTHON := .venv/bin/python
 # Many tests mostly wait, for a broker or an election, so there are more workers than cores.
 PYTEST := $(PYTHON) -m pytest --numprocesses 3 --dist loadfile
@@ -47,13 +48,13 @@ build-all: $(LIBRARIES) $(BUILD)/build.ninja
 	$(CMAKE) --build --preset $(PRESET) -j $(JOBS)
 
 test: setup-test build-all .venv/installed ui/node_modules/installed
-	ctest --preset unit --test-dir $(BUILD)
+	$(CTEST) --test-dir $(BUILD) -L unit
 	$(PYTEST) tests/e2e
 
 # The same under AddressSanitizer and UBSan. The REST tests use SQLite; the clusters' tests cover Kafka.
 test-asan: setup-sanitizers .venv/installed
 	$(MAKE) build-all PRESET=asan
-	ctest --preset unit --test-dir build-asan
+	$(CTEST) --test-dir build-asan -L unit
 	TENET_BIN=$(abspath build-asan/tenet) TENET_SANITIZER=address TENET_STORES=sqlite \
 	  $(PYTEST) tests/e2e --ignore tests/e2e/ui
 
@@ -86,7 +87,7 @@ test-package: setup-test-package package .venv/installed
 
 conformance: setup-conformance build-all .venv/installed clients
 	@test -d $(TENET_CASES) || { echo "No test data in $(TENET_CASES): set TENET_CASES."; exit 1; }
-	ctest --preset conformance --test-dir $(BUILD)
+	$(CTEST) --test-dir $(BUILD) -L conformance --verbose
 	$(PYTEST) tests/conformance
 
 lint: setup-lint build-all .venv/installed ui/node_modules/installed lint-clients
