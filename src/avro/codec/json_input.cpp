@@ -6,10 +6,11 @@
 #include <tenet/avro/json.h>
 
 #include "avro/codec/explain.h"
+#include "avro/codec/json_numbers.h"
 #include "avro/codec/transcode.h"
+#include "base/quick_hash.h"
 #include "base/text.h"
 #include "json/parse.h"
-#include "json/writer.h"
 
 namespace tenet::avro {
 namespace detail {
@@ -24,25 +25,10 @@ constexpr size_t max_json_depth = 2 * max_value_depth + 4;
 // Kept between calls, for its memory.
 struct Scratch {
   simdjson::dom::parser parser;
-  std::vector<std::optional<Element>> fields;  // Of each record being written.
+  std::vector<std::optional<Element>> fields;               // Of each record being written.
+  std::vector<std::pair<uint64_t, std::string_view>> keys;  // Of one map, with their hashes.
   std::string bytes;
 };
-
-std::string shown(Element value) {
-  if (value.is_object()) return "an object";
-  if (value.is_array()) return "an array";
-  return excerpt(simdjson::minify(value), 40);
-}
-
-std::optional<int64_t> integer_of(Element value) {
-  if (value.type() == Kind::INT64) return value.get_int64().value_unsafe();
-  if (value.type() != Kind::DOUBLE) return std::nullopt;
-  // From here on a double may not be the integer that was written.
-  constexpr double inexact = 0x1p53;
-  const double real = value.get_double().value_unsafe();
-  if (real != std::trunc(real) || std::abs(real) >= inexact) return std::nullopt;
-  return static_cast<int64_t>(real);
-}
 
 std::optional<double> real_of(Element value) {
   if (double real = 0; value.get(real) == simdjson::SUCCESS) return real;
@@ -74,8 +60,11 @@ std::optional<uint32_t> find_member(const Shape& record, std::string_view key, s
 
 class JsonEncoder {
  public:
-  JsonEncoder(Writer out, Scratch& scratch, const JsonOptions& options)
-      : out_(out), scratch_(scratch), wraps_(options.unions != JsonOptions::Unions::bare) {}
+  JsonEncoder(std::string_view source, Writer out, Scratch& scratch, const JsonOptions& options)
+      : source_(source),
+        out_(out),
+        scratch_(scratch),
+        wraps_(options.unions != JsonOptions::Unions::bare) {}
 
   Status run(const Shape& shape, Element value) {
     scratch_.fields.clear();
@@ -93,6 +82,32 @@ class JsonEncoder {
     return false;
   }
 
+  // How the source spells a fraction that became this whole double; empty if it has none.
+  std::string_view fraction_rounded_to(Element value) {
+    if (value.type() != Kind::DOUBLE) return {};
+    if (!fractions_) fractions_ = rounded_fractions(source_);
+    const auto found = fractions_->find(value.get_double().value_unsafe());
+    return found == fractions_->end() ? std::string_view() : found->second;
+  }
+
+  std::string shown(Element value) {
+    if (value.is_object()) return "an object";
+    if (value.is_array()) return "an array";
+    const std::string_view fraction = fraction_rounded_to(value);
+    return excerpt(fraction.empty() ? simdjson::minify(value) : std::string(fraction), 40);
+  }
+
+  std::optional<int64_t> integer_of(Element value) {
+    if (value.type() == Kind::INT64) return value.get_int64().value_unsafe();
+    if (value.type() != Kind::DOUBLE) return std::nullopt;
+    // From here on a double may not be the integer that was written.
+    constexpr double inexact = 0x1p53;
+    const double real = value.get_double().value_unsafe();
+    if (real != std::trunc(real) || std::abs(real) >= inexact) return std::nullopt;
+    if (!fraction_rounded_to(value).empty()) return std::nullopt;
+    return static_cast<int64_t>(real);
+  }
+
   // Notes a step of the path, on the way out of a failure.
   bool failed_in(const Shape& whole, size_t position, std::string_view key = {}) {
     path_.insert(0, path_step(whole, position, key));
@@ -106,7 +121,7 @@ class JsonEncoder {
       if (!out_.enter()) return false;
       const bool written =
           shape.type == Type::record ? write_record(shape, value.get_object().value_unsafe())
-          : shape.type == Type::map  ? write_items(shape, value.get_object().value_unsafe())
+          : shape.type == Type::map  ? write_map(shape, value.get_object().value_unsafe())
                                      : write_items(shape, value.get_array().value_unsafe());
       out_.leave();
       return written;
@@ -262,6 +277,17 @@ class JsonEncoder {
     return true;
   }
 
+  // Readers would keep only one of a key's values.
+  bool write_map(const Shape& shape, simdjson::dom::object entries) {
+    auto& keys = scratch_.keys;
+    keys.clear();
+    for (const auto entry : entries) keys.emplace_back(quick_hash(entry.key), entry.key);
+    std::ranges::sort(keys);
+    const auto repeat = std::ranges::adjacent_find(keys);
+    if (repeat == keys.end()) return write_items(shape, entries);
+    return refuse(fmt::format("the key '{}' is given twice", excerpt(repeat->second)));
+  }
+
   template <class Items>
   bool write_items(const Shape& shape, Items items) {
     // simdjson's own count stops at 2^24 - 1.
@@ -282,6 +308,8 @@ class JsonEncoder {
     return true;
   }
 
+  std::string_view source_;
+  std::optional<std::map<double, std::string_view>> fractions_;  // Found when first needed.
   Writer out_;
   Scratch& scratch_;
   bool wraps_;
@@ -289,24 +317,10 @@ class JsonEncoder {
   std::string what_;
 };
 
-// simdjson refuses an integer past 64 bits, which is a fine double.
-void respell_long_integers(json::Value& value) {
-  if (json::Number* number = value.if_number()) {
-    if (number->is_integer() && !number->to_int64()) number->text += ".0";
-  } else if (json::Array* items = value.if_array()) {
-    for (json::Value& item : *items) respell_long_integers(item);
-  } else if (json::Object* members = value.if_object()) {
-    for (json::Member& member : *members) respell_long_integers(member.value);
-  }
-}
-
 // Our slower parser says where the text goes wrong.
 Result<Element> parse_refused_text(std::string_view text, simdjson::dom::parser& parser) {
-  Result<json::Value> value =
-      json::parse(text, {.max_depth = max_json_depth, .error_code = Code::invalid_data});
-  TENET_TRY(value);
-  respell_long_integers(*value);
-  const std::string respelled = json::to_text(*value);
+  TENET_TRY(json::parse(text, {.max_depth = max_json_depth, .error_code = Code::invalid_data}));
+  const std::string respelled = with_long_integers_as_reals(text);
   Element root;
   const simdjson::error_code error = parser.parse(respelled.data(), respelled.size()).get(root);
   if (error == simdjson::SUCCESS) return root;
@@ -332,7 +346,7 @@ Status json_to_binary(const Schema& schema, std::string_view json, std::string& 
   TENET_ASSIGN(const detail::Element root, detail::parse_json(json, scratch.parser));
   detail::Output output(out);
   output.max_bytes = detail::max_output_bytes(json.size());
-  return detail::JsonEncoder(detail::Writer::to(output), scratch, options)
+  return detail::JsonEncoder(json, detail::Writer::to(output), scratch, options)
       .run(*schema.layout().root, root);
 }
 

@@ -155,6 +155,28 @@ TEST(AvroJson, TakesAnyOrderAliasesAndDefaults) {
   EXPECT_FALSE(binary_of("'float'", "1e39"));
 }
 
+TEST(AvroJson, AnIntegerHasNoFractionHoweverSmall) {
+  const std::string longs = "{'type':'array','items':'long'}";
+  EXPECT_EQ(reprinted(longs, "[1.0,-0.0,0e-400,1200e-2,1.25E+2,0.001e3]"), "[1,0,0,12,125,1]");
+  for (const std::string number : {"1e-400", "-1e-400", "1.00000000000000000001",
+                                   "4503599627370496.5", "10000000000000000000001e-22"}) {
+    EXPECT_TRUE(fails_with(binary_of(longs, "[7.0," + number + "]"), Code::invalid_data,
+                           "expected long, got " + number));
+  }
+  const std::string mixed = record(
+      "R", field("s", "'string'") + "," + field("n", "'long'") + "," + field("x", "'double'"));
+  EXPECT_TRUE(binary_of(mixed, R"({'s':'\' 2.00000000000000000001','n':2.0,'x':1e-400})"));
+}
+
+TEST(AvroJson, AMapTakesEachKeyOnce) {
+  const std::string maps = "{'type':'map','values':{'type':'map','values':'double'}}";
+  EXPECT_TRUE(binary_of(maps, "{'a':{'a':1,'b':123456789012345678901},'b':{'a':1}}"));
+  for (const char* json : {"{'a':{},'b':{'c':1},'a':{}}", R"({'b':{'a':1,'\u0061':2}})",
+                           "{'b':{'a':123456789012345678901,'a':2}}"}) {
+    EXPECT_TRUE(fails_with(binary_of(maps, json), Code::invalid_data, "key 'a' is given twice"));
+  }
+}
+
 TEST(AvroJson, UnionsCanBeBare) {
   const std::string type =
       "['null','int'," + array_of("['double'," + sensor1 + "," + map_of("'int'") + "]") + "]";
