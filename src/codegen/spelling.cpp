@@ -110,17 +110,31 @@ bool Spelling::is_boxed(const Shape& shape, const Shape& owner) const {
          catalog_.at(shape.node->name).position >= catalog_.at(owner.node->name).position;
 }
 
-bool Spelling::reaches_back(const Shape& shape, const Shape& owner) const {
-  std::set<const Shape*> seen;
-  for (std::vector<const Shape*> pending = {&shape}; !pending.empty();) {
-    const Shape& next = *pending.back();
-    pending.pop_back();
-    if (is_boxed(next, owner)) return true;
-    if (!seen.insert(&next).second) continue;
-    const auto parts = next.all_parts();
-    pending.insert(pending.end(), parts.begin(), parts.end());
+// Each record, the last first, claims whatever holds it and is still unclaimed.
+void Spelling::find_last_held(const avro::detail::Layout& layout) {
+  std::map<const Shape*, std::vector<const Shape*>> holders;
+  std::map<size_t, const Shape*, std::greater<>> records;
+  for (const Shape& shape : layout.shapes) {
+    for (const Shape* part : shape.all_parts()) holders[part].push_back(&shape);
+    const auto entry =
+        shape.type == Type::record ? catalog_.find(shape.node->name) : catalog_.end();
+    if (entry != catalog_.end()) records.emplace(entry->second.position, &shape);
   }
-  return false;
+  for (const auto& [position, record] : records) {
+    for (std::vector<const Shape*> pending = {record}; !pending.empty();) {
+      const Shape* next = pending.back();
+      pending.pop_back();
+      if (!last_held_.emplace(next, record).second) continue;
+      const std::vector<const Shape*>& around = holders[next];
+      pending.insert(pending.end(), around.begin(), around.end());
+    }
+  }
+}
+
+bool Spelling::reaches_back(const Shape& shape, const Shape& owner) {
+  if (!last_held_.contains(&owner)) find_last_held(*owner.layout);
+  const auto last = last_held_.find(&shape);
+  return last != last_held_.end() && is_boxed(*last->second, owner);
 }
 
 std::string Spelling::fixed_type(const Shape& fixed) {

@@ -44,9 +44,10 @@ class Spelling {
   // An expression that converts to `type(shape, owner)`, for the value that `in` reads.
   std::string value(avro::detail::Reader& in, const Shape& shape, const Shape& owner);
   // Whether any record that the type can hold, at any depth, is defined no earlier than `owner`.
-  [[nodiscard]] bool reaches_back(const Shape& shape, const Shape& owner) const;
+  [[nodiscard]] bool reaches_back(const Shape& shape, const Shape& owner);
 
  private:
+  void find_last_held(const avro::detail::Layout& layout);
   [[nodiscard]] bool is_boxed(const Shape& shape, const Shape& owner) const;
   [[nodiscard]] std::string element_type(const Shape& container, const Shape& owner) const;
   [[nodiscard]] std::string union_type(const Shape& shape, const Shape& owner) const;
@@ -56,6 +57,8 @@ class Spelling {
 
   const Catalog& catalog_;
   std::map<const Shape*, std::vector<std::string>> parts_;
+  // For each shape, the record defined last among those that it is or can hold.
+  std::map<const Shape*, const Shape*> last_held_;
 };
 
 }  // namespace tenet::codegen
