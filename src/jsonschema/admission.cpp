@@ -82,8 +82,7 @@ Status check_field_names(const Node& root) {
 }  // namespace
 
 Status admit(const Graph& graph, const ParseOptions& options) {
-  // The work is linear in the size of the schema, and this is not a compatibility check.
-  Budget budget(std::max(options.limits.check_steps, Limits().check_steps));
+  Budget budget(admission_steps(options.limits));
   std::unordered_set<const Pattern*> patterns;
   for (size_t i = 0; i < graph.nodes_in_use; ++i) {
     const Node& node = graph.nodes[i];

@@ -15,6 +15,11 @@ using K = Keyword;
 // A long `$id` is written once, and read again for every `$ref` under it.
 constexpr size_t max_address_bytes_per_schema_byte = 4;
 
+// A subschema can be written in three bytes, and takes a hundred times that in memory.
+size_t max_subschemas(const Limits& limits) {
+  return std::max(limits.schema_bytes, Limits().schema_bytes) / 16;
+}
+
 template <class Rules>
 Rules& ensure(std::unique_ptr<Rules>& group) {
   if (!group) group = std::make_unique<Rules>();
@@ -181,7 +186,7 @@ class Loader {
   }
 
   const Pattern* pattern(std::string_view text) {
-    return &graph_.patterns.try_emplace(text, text).first->second;
+    return &graph_.patterns.try_emplace(text, text, graph_.compile_allowance).first->second;
   }
 
   Status read(Node& node) {
@@ -203,6 +208,11 @@ class Loader {
 
   [[nodiscard]] Status check_size(const KeywordSpec& spec, const Value& value) const {
     const size_t size = items_of(value).size() + members_of(value).size();
+    const bool lists_schemas =
+        spec.form.holds == Holds::named_schemas || spec.form.holds == Holds::schemas;
+    if (lists_schemas && graph_.nodes.size() + size > max_subschemas(limits_)) {
+      return over_limit("subschemas", max_subschemas(limits_), "max-schema-bytes");
+    }
     const auto within = [&](size_t limit, std::string_view setting) -> Status {
       if (size <= limit) return {};
       return over_limit("entries at " + place_of(value, *resource_->document), limit, setting);
@@ -373,6 +383,8 @@ Types type_named(std::string_view name) {
 
 Result<std::shared_ptr<const Graph>> load_graph(const Source& source, const Limits& limits) {
   auto graph = std::make_shared<Graph>();
+  graph->compile_allowance =
+      static_cast<int64_t>(std::min<size_t>(admission_steps(limits), INT64_MAX));
   TENET_TRY(graph->catalog.open(source, limits));
   TENET_TRY(Loader(*graph, limits).run());
   assign_terms(graph->nodes, graph->terms);

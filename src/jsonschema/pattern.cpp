@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <tuple>
 
 #define PCRE2_CODE_UNIT_WIDTH 8
@@ -17,19 +18,75 @@ using Compiled = Owner<pcre2_code, pcre2_code_free>;
 // Beyond what PCRE2 can compile anyway; translating more would only waste memory.
 constexpr size_t max_pattern_bytes = 64 << 10;
 
-Compiled compile(std::string_view pattern, int& error) {
-  error = PCRE2_ERROR_PATTERN_TOO_LARGE;
-  if (pattern.size() > max_pattern_bytes) return nullptr;
+// A search of a shorter string ends soon even if it is quadratic.
+constexpr size_t least_metered_bytes = 1024;
+
+// `text` is in PCRE2's syntax.
+Compiled compile_translated(std::string_view text, uint32_t more_options, int& error) {
   const Owner<pcre2_compile_context, pcre2_compile_context_free> context(
       pcre2_compile_context_create(nullptr));
   pcre2_set_compile_extra_options(context.get(),
                                   PCRE2_EXTRA_ALT_BSUX | PCRE2_EXTRA_ALLOW_SURROGATE_ESCAPES);
   constexpr uint32_t options = PCRE2_UTF | PCRE2_DOLLAR_ENDONLY | PCRE2_ALLOW_EMPTY_CLASS |
                                PCRE2_MATCH_UNSET_BACKREF | PCRE2_NEVER_BACKSLASH_C;
-  const std::string text = to_pcre2_syntax(pattern);
   size_t offset = 0;
-  return Compiled(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), options,
-                                &error, &offset, context.get()));
+  return Compiled(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(),
+                                options | more_options, &error, &offset, context.get()));
+}
+
+Compiled compile(std::string_view pattern, int& error) {
+  error = PCRE2_ERROR_PATTERN_TOO_LARGE;
+  if (pattern.size() > max_pattern_bytes) return nullptr;
+  return compile_translated(to_pcre2_syntax(pattern), 0, error);
+}
+
+// PCRE2's match limit does not count the characters that a repeat passes over, which can be all
+// for each place that it tries. So this has a callout on both sides of each repeat, except before a
+// leading one, where it would stop PCRE2 from skipping the places that must fail too.
+Compiled compile_with_callouts(std::string_view pattern) {
+  struct Repeats {
+    std::string text;
+    std::set<size_t, std::greater<>> edges;
+  } repeats{to_pcre2_syntax(pattern)};
+  int error = 0;
+  const Compiled itemised = compile_translated(repeats.text, PCRE2_AUTO_CALLOUT, error);
+  if (!itemised) return nullptr;
+  const auto note_item = [](pcre2_callout_enumerate_block* item, void* data) {
+    auto& [text, edges] = *static_cast<Repeats*>(data);
+    const size_t end = item->pattern_position + item->next_item_length;
+    if (item->next_item_length > 1 && std::string_view("*+?}").find(text[end - 1]) != text.npos) {
+      if (text.find_first_not_of("(?:") < item->pattern_position) {
+        edges.insert(item->pattern_position);
+      }
+      edges.insert(end);
+    }
+    return 0;
+  };
+  pcre2_callout_enumerate(itemised.get(), note_item, &repeats);
+  for (const size_t edge : repeats.edges) repeats.text.insert(edge, "(?C)");
+  return compile_translated(repeats.text, 0, error);
+}
+
+// Charges for the way forward from one callout to the next.
+struct Meter {
+  Budget& budget;
+  size_t start = 0;
+  size_t position = 0;
+
+  static int on_callout(pcre2_callout_block* at, void* data) {
+    constexpr size_t bytes_per_step = 32;
+    Meter& meter = *static_cast<Meter*>(data);
+    if (at->start_match != meter.start) meter.start = meter.position = at->start_match;
+    const size_t passed = at->current_position - std::min(meter.position, at->current_position);
+    meter.position = at->current_position;
+    return meter.budget.spend(1 + passed / bytes_per_step) ? 0 : PCRE2_ERROR_CALLOUT;
+  }
+};
+
+// Where there is no JIT, matching falls back on the interpreter.
+Compiled with_machine_code(Compiled code) {
+  if (code) pcre2_jit_compile(code.get(), PCRE2_JIT_COMPLETE);
+  return code;
 }
 
 // To ignore case, PCRE2 looks at every character of a range: a millisecond for the widest.
@@ -47,6 +104,18 @@ size_t case_folding_steps(std::string_view pattern) {
     if (pair == "\\S" || (pair[0] == '-' && ends_high)) ++wide_ranges;
   }
   return folds ? wide_ranges * steps_per_range : 0;
+}
+
+size_t steps_for_text(std::string_view pattern) {
+  return Pattern::compile_steps + 16 * pattern.size() + case_folding_steps(pattern);
+}
+
+// A counted group is written out that many times, and machine code is larger again.
+size_t steps_for_code(const Compiled& code) {
+  constexpr size_t steps_per_code_byte = 8;
+  size_t bytes = 0;
+  if (code) pcre2_pattern_info(code.get(), PCRE2_INFO_SIZE, &bytes);
+  return bytes * steps_per_code_byte;
 }
 
 bool is_anchored(const void* code) {
@@ -72,6 +141,8 @@ int match(const void* code, std::string_view subject, uint32_t options, Budget& 
   const auto cost = [&] {
     return limit / ((options & (PCRE2_NO_JIT | PCRE2_ANCHORED)) != 0 ? 3 : 16);
   };
+  Meter meter{budget};
+  pcre2_set_callout(context.get(), Meter::on_callout, &meter);
   size_t starts = 1;
   while (limit <= max_match_limit && budget.spend(starts * cost())) {
     pcre2_set_match_limit(context.get(), static_cast<uint32_t>(limit));
@@ -118,15 +189,10 @@ std::optional<std::string> Pattern::syntax_error(Budget& budget) const {
                                       PCRE2_ERROR_UNKNOWN_UNICODE_PROPERTY,
                                       PCRE2_ERROR_PATTERN_TOO_LARGE, PCRE2_ERROR_QUANTIFIER_TOO_BIG,
                                       PCRE2_ERROR_SUBPATTERN_NAME_TOO_LONG};
-  if (!budget.spend(compile_steps + 16 * text_.size() + case_folding_steps(text_)))
-    return std::nullopt;
+  if (!budget.spend(steps_for_text(text_))) return std::nullopt;
   int error = 0;
   if (const Compiled code = compile(text_, error)) {
-    // A counted group is written out that many times, and machine code is larger again.
-    constexpr size_t steps_per_code_byte = 8;
-    size_t bytes = 0;
-    pcre2_pattern_info(code.get(), PCRE2_INFO_SIZE, &bytes);
-    std::ignore = budget.spend(bytes * steps_per_code_byte);
+    std::ignore = budget.spend(steps_for_code(code));
     return std::nullopt;
   }
   if (std::ranges::count(unsupported, error) > 0) return std::nullopt;
@@ -135,20 +201,34 @@ std::optional<std::string> Pattern::syntax_error(Budget& budget) const {
   return reinterpret_cast<const char*>(message.data());
 }
 
-const void* Pattern::code() const {
-  std::call_once(compiled_, [this] {
+const void* Pattern::code(Budget& budget) const {
+  std::call_once(plain_.made, [this] {
+    const auto afford = [this](size_t steps) {
+      is_unaffordable_ = (allowance_ -= static_cast<int64_t>(steps)) < 0;
+      return !is_unaffordable_;
+    };
+    if (!afford(steps_for_text(text_))) return;
     int error = 0;
     Compiled code = compile(text_, error);
-    // Where there is no JIT, matching falls back on the interpreter.
-    if (code) pcre2_jit_compile(code.get(), PCRE2_JIT_COMPLETE);
-    code_ = std::move(code);
+    if (afford(steps_for_code(code))) plain_.code = with_machine_code(std::move(code));
   });
-  return code_.get();
+  if (is_unaffordable_ && !budget.used_up()) std::ignore = budget.spend(SIZE_MAX / 2);
+  return plain_.code.get();
+}
+
+const void* Pattern::metered_code(Budget& budget) const {
+  const void* plain = code(budget);
+  if (plain == nullptr) return nullptr;
+  std::call_once(metered_.made,
+                 [this] { metered_.code = with_machine_code(compile_with_callouts(text_)); });
+  // Callouts can make a pattern too large for PCRE2.
+  return metered_.code ? metered_.code.get() : plain;
 }
 
 std::optional<bool> Pattern::search(std::string_view subject, Budget& budget) const {
-  if (code() == nullptr) return std::nullopt;
-  const int result = match(code(), subject, 0, budget);
+  const void* program = subject.size() < least_metered_bytes ? code(budget) : metered_code(budget);
+  if (program == nullptr) return std::nullopt;
+  const int result = match(program, subject, 0, budget);
   if (result < PCRE2_ERROR_NOMATCH) return std::nullopt;
   return result >= 0;
 }
@@ -156,18 +236,19 @@ std::optional<bool> Pattern::search(std::string_view subject, Budget& budget) co
 std::vector<std::string> Pattern::examples(Budget& budget, size_t enough) const {
   constexpr size_t max_length = 48;
   constexpr size_t always_kept = 3;
+  const void* program = code(budget);
   std::vector<std::string> found;
-  for (int tried = 0; tried < printable_count && found.size() < enough && code(); ++tried) {
+  for (int tried = 0; tried < printable_count && found.size() < enough && program; ++tried) {
     const int first = ('a' - first_printable + tried) % printable_count;  // Letters read best.
     std::string text(1, static_cast<char>(first_printable + first));
-    if (!is_viable(code(), text, budget)) continue;
+    if (!is_viable(program, text, budget)) continue;
     // The shortest few matches and the longest.
     const size_t longest = found.size() + always_kept;
     do {
       if (!search(text, budget).value_or(false)) continue;
       if (found.size() > longest) found.pop_back();
       found.push_back(text);
-    } while (text.size() < max_length && extend(code(), text, budget));
+    } while (text.size() < max_length && extend(program, text, budget));
   }
   return found;
 }

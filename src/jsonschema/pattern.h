@@ -1,6 +1,7 @@
 // ECMA-262 regular expressions, run by PCRE2.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -19,7 +20,11 @@ class Pattern {
   // What compiling a short pattern costs, in a Budget's steps.
   static constexpr size_t compile_steps = 200;
 
-  explicit Pattern(std::string_view text) : text_(text) {}
+  // The steps that the patterns of one schema have left for compiling. A new schema is refused if
+  // they need more, but an imported one is not, and its later patterns then exhaust any budget.
+  using Allowance = std::atomic<int64_t>;
+
+  Pattern(std::string_view text, Allowance& allowance) : text_(text), allowance_(allowance) {}
 
   [[nodiscard]] std::string_view text() const { return text_; }
 
@@ -35,12 +40,21 @@ class Pattern {
   [[nodiscard]] std::vector<std::string> examples(Budget& budget, size_t enough = SIZE_MAX) const;
 
  private:
+  struct Program {
+    std::once_flag made;
+    std::shared_ptr<void> code;
+  };
+
   // Null if the pattern does not compile.
-  [[nodiscard]] const void* code() const;
+  [[nodiscard]] const void* code(Budget& budget) const;
+  // The same, but it pays for the characters that its repeats pass over.
+  [[nodiscard]] const void* metered_code(Budget& budget) const;
 
   std::string_view text_;
-  mutable std::once_flag compiled_;
-  mutable std::shared_ptr<void> code_;
+  Allowance& allowance_;
+  mutable Program plain_;
+  mutable Program metered_;
+  mutable bool is_unaffordable_ = false;  // Set with `plain_`.
 };
 
 // `pattern` in PCRE2's syntax. Java's names of character classes are understood too.

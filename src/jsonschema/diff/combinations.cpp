@@ -1,4 +1,6 @@
 // allOf, anyOf and oneOf.
+#include <unordered_map>
+
 #include "jsonschema/diff/comparison.h"
 
 namespace tenet::jsonschema {
@@ -15,13 +17,18 @@ class Matching {
   Matching(size_t right_count, HasEdge has_edge, Budget& budget)
       : has_edge_(has_edge), budget_(budget), partner_(right_count, none) {}
 
-  bool add(size_t left) {
-    for (size_t tried = 0; tried < partner_.size() && budget_.spend(); ++tried) {
-      const size_t right = (guess_ + tried) % partner_.size();
-      if (partner_[right] != none || !has_edge_(left, right)) continue;
+  // `likely_partner()` is asked for a second guess, and may give `none`.
+  template <class Guess>
+  bool add(size_t left, Guess likely_partner) {
+    const auto take = [&](size_t right) {
+      if (right == none || partner_[right] != none || !has_edge_(left, right)) return false;
       partner_[right] = left;
       guess_ = right + 1;
       return true;
+    };
+    for (size_t tried = 0; tried < partner_.size() && budget_.spend(); ++tried) {
+      if (take((guess_ + tried) % partner_.size())) return true;
+      if (tried == 0 && take(likely_partner())) return true;
     }
     return augment(left);
   }
@@ -59,6 +66,37 @@ class Matching {
   size_t guess_ = 0;
 };
 
+// Finds a member that has moved, by its text.
+class Lookalikes {
+ public:
+  Lookalikes(const std::vector<const Term*>& members, Budget& budget)
+      : members_(members), budget_(budget) {}
+
+  size_t find(const Term& wanted) {
+    constexpr size_t few = 16;
+    if (members_.size() <= few) return none;
+    if (places_.empty()) {
+      for (size_t i = 0; i < members_.size() && !budget_.used_up(); ++i) {
+        places_.emplace(hash_of(*members_[i]), i);
+      }
+    }
+    const auto found = places_.find(hash_of(wanted));
+    return found == places_.end() ? none : found->second;
+  }
+
+ private:
+  size_t hash_of(const Term& term) {
+    constexpr size_t hashed_depth = 4;
+    size_t cost = 0;
+    const size_t hash = hash_value(ValueInstance(*term.node->source), cost, hashed_depth);
+    return budget_.spend(cost) ? hash : 0;
+  }
+
+  const std::vector<const Term*>& members_;
+  Budget& budget_;
+  std::unordered_map<size_t, size_t> places_;
+};
+
 Place place_of_member(const Term& combination, size_t index) {
   if (combination.implied) return {};
   const Kind kind = combination.kind;
@@ -85,8 +123,10 @@ void match_members(const Comparison& pair) {
         return inquiry.accepts(*written[w], *read[r]);
       },
       inquiry.budget);
+  Lookalikes lookalikes(from_writer ? read : written, inquiry.budget);
   for (size_t left = 0; left < fewer; ++left) {
-    if (matching.add(left)) continue;
+    const Term& member = *(from_writer ? written : read)[left];
+    if (matching.add(left, [&] { return lookalikes.find(member); })) continue;
     for (size_t right = 0; inquiry.tracing() && right < more; ++right) {
       const auto [w, r] = indexes(left, right);
       if (inquiry.trace(*written[w], *read[r], place_of_member(pair.writer, w))) return;

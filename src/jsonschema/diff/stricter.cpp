@@ -1,5 +1,7 @@
 // Keywords whose changes Confluent ignores. Whether one pattern includes another is not worked out
 // in general, so a changed pattern is refused only on the evidence of a name that it breaks.
+#include <map>
+
 #include "jsonschema/diff/comparison.h"
 
 namespace tenet::jsonschema {
@@ -31,12 +33,14 @@ Names declared_names(const ObjectRules& rules) {
   return names;
 }
 
-const Node* schema_for_pattern(const ObjectRules& rules, const Pattern& pattern, Budget& budget) {
-  if (!budget.spend(rules.patterns.size())) return nullptr;
-  for (const PatternProperty& entry : rules.patterns) {
-    if (entry.pattern->text() == pattern.text()) return entry.schema;
+std::map<std::string_view, const Node*> schemas_by_pattern(const ObjectRules& rules,
+                                                           Budget& budget) {
+  std::map<std::string_view, const Node*> schemas;
+  for (const auto& [pattern, schema] : rules.patterns) {
+    if (!budget.spend(8 + pattern->text().size() / 64)) break;
+    schemas.emplace(pattern->text(), schema);
   }
-  return nullptr;
+  return schemas;
 }
 
 // Whether a member called `name` could be written that the reader's `read` refuses.
@@ -112,7 +116,8 @@ std::optional<bool> verdict_by_meaning(const Comparison& pair) {
 }
 
 bool is_shown_narrower(const Pattern* written, const Pattern& read, Budget& budget) {
-  static const Pattern anything(".");
+  static Pattern::Allowance allowance = INT32_MAX;
+  static const Pattern anything(".", allowance);
   Names texts;
   add_examples(written ? *written : anything, texts, budget);
   return std::ranges::any_of(
@@ -187,15 +192,19 @@ void compare_pattern_properties(const Comparison& pair) {
     pair.refuse({"PATTERN_PROPERTIES_NARROWED", change},
                 {"patternProperties", entry.pattern->text()});
   };
+  const auto before = schemas_by_pattern(writer, budget);
+  const auto after = schemas_by_pattern(reader, budget);
   for (const PatternProperty& read : reader.patterns) {
-    const Node* written = schema_for_pattern(writer, *read.pattern, budget);
-    if (written ? !covers(pair, written, read.schema) : breaks_by_new_pattern(pair, read)) {
+    if (budget.used_up()) return;
+    const auto written = before.find(read.pattern->text());
+    if (written != before.end() ? !covers(pair, written->second, read.schema)
+                                : breaks_by_new_pattern(pair, read)) {
       refuse(read, "allows less in the properties that match a pattern");
     }
   }
   for (const PatternProperty& written : writer.patterns) {
-    if (!schema_for_pattern(reader, *written.pattern, budget) &&
-        breaks_by_dropped_pattern(pair, written)) {
+    if (budget.used_up()) return;
+    if (!after.contains(written.pattern->text()) && breaks_by_dropped_pattern(pair, written)) {
       refuse(written, "drops a pattern, and with it properties that matched");
     }
   }

@@ -207,6 +207,22 @@ TEST(JsonSchemaCheck, ChargesForTheSizeOfWhatItReads) {
   }
 }
 
+TEST(JsonSchemaCheck, ReorderingCostsStepsInProportion) {
+  for (const char* entry :
+       {"{{'required':['k'],'properties':{{'k':{{'const':{}}}}}}}", "'^{}$':{{}}"}) {
+    const auto numbered = [&](int first, int step) {
+      std::string list;
+      for (int i = 0; i < 2000; ++i) {
+        list.append(i == 0 ? "" : ",").append(fmt::format(fmt::runtime(entry), first + i * step));
+      }
+      return schema_of(entry[0] == '{' ? "{'anyOf':[" + list + "]}"
+                                       : "{'patternProperties':{" + list + "}}");
+    };
+    Budget budget(1'000'000);
+    EXPECT_TRUE(must(check(numbered(0, 1), numbered(1999, -1), {}, budget)).empty()) << entry;
+  }
+}
+
 // Definitions that refer to each other at random, of which one is narrowed. The verdict must be
 // whether the root can reach that one, however the cycles fall and whatever was tried before.
 TEST(JsonSchemaCheck, RecursiveVerdictsMatchReachability) {

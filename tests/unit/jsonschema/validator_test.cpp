@@ -69,6 +69,42 @@ TEST(JsonSchemaValidator, NamesThePathAndTheRule) {
   EXPECT_EQ(violation.message, "must have the property 'id'");
 }
 
+TEST(JsonSchemaValidator, PaysForWhatAPatternScans) {
+  const std::string letters(20'000, 'a');
+  for (const std::string pattern : {"a[a-z]*[.]$", "^.*?[a-z]{2,}[.]$", "a(?=[a-z]*[.])"}) {
+    const Schema schema = schema_of("{'pattern':'" + pattern + "'}");
+    EXPECT_FALSE(must(run(schema, "'" + letters + ".'"))) << pattern;
+    EXPECT_TRUE(
+        fails_with(run(schema, "'" + letters + " aa.'"), Code::invalid_schema, "max-check-steps"))
+        << pattern;
+  }
+}
+
+TEST(JsonSchemaValidator, APatternMeansTheSameOnALongString) {
+  const std::vector<std::string> items = {"a",      "b+",          "[ab]*",      "a*?",
+                                          "(a|b)+", "(?:ab){2,}",  R"(\\+)",     "[*+?}]",
+                                          "a??",    R"(\\w+)",     "(?=a+)",     "(?<!b{2})",
+                                          "a++",    R"(\\Q*+\\E)", R"((a*)\\1)", R"(\\x{62}{1,2})"};
+  const std::string padding(2000, ' ');
+  for (const std::string& first : items) {
+    for (const std::string& second : items) {
+      const Schema schema = schema_of("{'pattern':'=" + first + second + ";'}");
+      for (const std::string text : {"=;'", "=ab;'", "=aab;'", "=abab+;'", "=*+b;'", "=bb};'"}) {
+        EXPECT_EQ(must(run(schema, "'" + text)).has_value(),
+                  must(run(schema, fmt::format("'{}{}", padding, text))).has_value())
+            << first << second << " on " << text;
+      }
+    }
+  }
+}
+
+TEST(JsonSchemaValidator, AnImportedSchemasPatternsShareOneAllowance) {
+  std::string groups;
+  for (int i = 0; i < 2000; ++i) groups += fmt::format("{{'pattern':'(a|b){{2000}}{}'}},", i);
+  const Schema schema = must(try_parse("{'anyOf':[" + groups + "{}]}", {}, {}));
+  EXPECT_TRUE(fails_with(run(schema, "'c'"), Code::invalid_schema, "max-check-steps"));
+}
+
 TEST(JsonSchemaValidator, BoundsItsWork) {
   EXPECT_TRUE(
       fails_with(run(schema_of("{'not':{'$ref':'#'}}"), "1"), Code::invalid_schema, "circle"));
