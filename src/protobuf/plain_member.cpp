@@ -35,6 +35,32 @@ Label label_named(std::string_view word) {
   return word == "required" ? Label::required : Label::none;
 }
 
+// The `name = 3` that follows a type.
+std::optional<PlainMember> take_named(std::string_view type, Cursor ahead, Cursor& cursor) {
+  if (!is_plain_type(type)) return std::nullopt;
+  const std::string_view name = ahead.word();
+  std::optional<PlainMember> member = take_plain_constant(name, ahead);
+  if (!member) return std::nullopt;
+  member->type = type;
+  member->type_start = type.begin();
+  cursor = ahead;
+  return member;
+}
+
+std::optional<PlainMember> take_map(std::string_view first, Cursor& cursor) {
+  Cursor ahead = cursor;
+  if (!ahead.take('<')) return std::nullopt;
+  const std::string_view key = ahead.word();
+  if (!is_map_key(key) || !ahead.take(',')) return std::nullopt;
+  const std::string_view type = ahead.word();
+  if (!ahead.take('>')) return std::nullopt;
+  std::optional<PlainMember> member = take_named(type, ahead, cursor);
+  if (!member) return std::nullopt;
+  member->map_key = key;
+  member->type_start = first.begin();
+  return member;
+}
+
 }  // namespace
 
 std::optional<PlainMember> take_plain_constant(std::string_view first, Cursor& cursor) {
@@ -49,25 +75,17 @@ std::optional<PlainMember> take_plain_constant(std::string_view first, Cursor& c
 }
 
 std::optional<PlainMember> take_plain_alternative(std::string_view first, Cursor& cursor) {
-  if (!is_plain_type(first)) return std::nullopt;
-  Cursor ahead = cursor;
-  const std::string_view name = ahead.word();
-  std::optional<PlainMember> member = take_plain_constant(name, ahead);
-  if (!member) return std::nullopt;
-  member->type = first;
-  cursor = ahead;
-  return member;
+  return take_named(first, cursor, cursor);
 }
 
 std::optional<PlainMember> take_plain_field(std::string_view first, Cursor& cursor, Syntax syntax) {
+  if (first == "map") return take_map(first, cursor);
   const Label label = label_named(first);
   if (!allows(syntax, label)) return std::nullopt;
   Cursor ahead = cursor;
   const std::string_view type = label == Label::none ? first : ahead.word();
-  std::optional<PlainMember> member = take_plain_alternative(type, ahead);
-  if (!member) return std::nullopt;
-  member->label = label;
-  cursor = ahead;
+  std::optional<PlainMember> member = take_named(type, ahead, cursor);
+  if (member) member->label = label;
   return member;
 }
 

@@ -1,6 +1,7 @@
-// A short cut for the statements that make up most of any file: `repeated Line lines = 3;` and
-// `RED = 1;`. For each of them libprotobuf's parser would record source locations, which cannot be
-// turned off and is most of its time. Anything else, and so every error, is left to that parser.
+// A short cut for the statements that make up most of any file: `repeated Line lines = 3;`,
+// `map<string, Line> by_code = 4;` and `RED = 1;`. For each of them libprotobuf's parser would
+// record source locations, which cannot be turned off and is most of its time. Anything else, and
+// so every error, is left to that parser.
 #pragma once
 
 #include "protobuf/cursor.h"
@@ -14,7 +15,9 @@ struct PlainMember {
   int32_t number = 0;
   // Of a field.
   Label label = Label::none;
-  std::string_view type;
+  std::string_view type;     // Of a map, the value's.
+  std::string_view map_key;  // Empty unless it is a map.
+  const char* type_start = nullptr;
   size_t options = 0;  // Their index among what the outline lifts.
 };
 

@@ -221,7 +221,8 @@ class Assembler {
   void set_field(const PlainMember& plain, Field& field) {
     field.label = plain.label;
     field.type.text = plain.type;
-    field.type.offset = static_cast<uint32_t>(plain.type.data() - source_.data());
+    field.type.offset = static_cast<uint32_t>(plain.type_start - source_.data());
+    field.map_key = plain.map_key;
     field.name = plain.name;
     field.number = plain.number;
     field.options = take_options(plain);

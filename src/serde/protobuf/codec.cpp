@@ -8,6 +8,7 @@
 #include "serde/protobuf/json_guard.h"
 #include "serde/protobuf/json_size.h"
 #include "serde/protobuf/model.h"
+#include "serde/protobuf/plain_json.h"
 
 namespace tenet::serde::detail {
 namespace {
@@ -36,9 +37,12 @@ class ProtobufEncoder final : public Encoder {
   std::string frame_suffix() const override { return indexes_; }
 
   Status from_json(std::string_view json, std::string& out) const override {
-    TENET_TRY(check_json_input(type_, json));
+    TENET_ASSIGN(const json::Value value, parse_json_input(json));
     [[maybe_unused]] const protobuf::Silence silence;
     const DynamicMessage message = types_->make(type_);
+    if (fill_from_plain_json(value, *message)) return append_message(*message, {}, out);
+    TENET_TRY(check_json_input(type_, value));
+    message->Clear();
     const auto status =
         gp::util::JsonStringToMessage(std::string(without_byte_order_mark(json)), message.get());
     if (status.ok()) return append_message(*message, {}, out);

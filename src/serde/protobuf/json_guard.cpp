@@ -44,24 +44,6 @@ size_t members_in(std::string_view json) {
   return count;
 }
 
-const Field* field_named(const gp::Descriptor& type, const std::string& name) {
-  const Field* likely = type.FindFieldByCamelcaseName(name);
-  if (likely != nullptr && likely->json_name() == name) return likely;
-  if (const Field* field = type.FindFieldByName(name)) return field;
-  for (int i = 0; i < type.field_count(); ++i) {
-    if (type.field(i)->json_name() == name) return type.field(i);
-  }
-  return nullptr;
-}
-
-// These types stand for JSON of any shape, or for null.
-bool is_free_form(const Field& field) {
-  if (field.enum_type() != nullptr)
-    return field.enum_type()->full_name() == "google.protobuf.NullValue";
-  return field.message_type() != nullptr &&
-         field.message_type()->file()->name() == "google/protobuf/struct.proto";
-}
-
 Status check_message(const gp::Descriptor& type, const json::Value& value, const std::string& path);
 
 Status check_item(const Field& field, const json::Value& value, const std::string& path) {
@@ -126,11 +108,32 @@ Status check_message(const gp::Descriptor& type, const json::Value& value,
 
 }  // namespace
 
-Status check_json_input(const gp::Descriptor& type, std::string_view json) {
-  TENET_ASSIGN(const json::Value value, json::parse(json, {.error_code = Code::invalid_data}));
+const Field* field_named(const gp::Descriptor& type, const std::string& name) {
+  const Field* likely = type.FindFieldByCamelcaseName(name);
+  if (likely != nullptr && likely->json_name() == name) return likely;
+  if (const Field* field = type.FindFieldByName(name)) return field;
+  for (int i = 0; i < type.field_count(); ++i) {
+    if (type.field(i)->json_name() == name) return type.field(i);
+  }
+  return nullptr;
+}
+
+bool is_free_form(const Field& field) {
+  if (field.enum_type() != nullptr)
+    return field.enum_type()->full_name() == "google.protobuf.NullValue";
+  return field.message_type() != nullptr &&
+         field.message_type()->file()->name() == "google/protobuf/struct.proto";
+}
+
+Result<json::Value> parse_json_input(std::string_view json) {
+  TENET_ASSIGN(json::Value value, json::parse(json, {.error_code = Code::invalid_data}));
   if (members_in(value) != members_in(json)) {
     return fail(Code::invalid_data, "A name is given twice in one object");
   }
+  return value;
+}
+
+Status check_json_input(const gp::Descriptor& type, const json::Value& value) {
   return check_message(type, value, "");
 }
 

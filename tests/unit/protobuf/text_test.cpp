@@ -148,8 +148,28 @@ TEST(ProtobufText, PlainMembersReadAsLibprotobufReadsThem) {
   for (const std::string& syntax : {proto2, proto3, std::string("edition = \"2023\";")}) {
     compare(syntax + "enum E {", "", "}");
     for (const std::string label : {"", "optional ", "required ", "repeated "}) {
-      for (const char* type : {"", "bytes", "M", ".a.M", "a..M", "M.", "1M", "M-a", "a.2M", "group",
-                               "message", "map", "option.M", "Z9R", "_"}) {
+      for (const char* type : {"",
+                               "bytes",
+                               "M",
+                               ".a.M",
+                               "a..M",
+                               "M.",
+                               "1M",
+                               "M-a",
+                               "a.2M",
+                               "group",
+                               "message",
+                               "map",
+                               "option.M",
+                               "Z9R",
+                               "_",
+                               "map<string,M>",
+                               "map < bool , bytes >",
+                               "map<bytes,M>",
+                               "map<M,M>",
+                               "map<int32,group>",
+                               "map<int32,>",
+                               "map<int32,a..M>"}) {
         compare(syntax + "message M {", label + type, "}");
         compare(syntax + "message M { oneof o {", label + type, "} }");
       }
