@@ -263,6 +263,19 @@ def test_only_the_visible_part_of_a_large_schema_is_drawn(ui, registry):
     expect(ui.rows("Fields")).to_have_count(1)
 
 
+def test_a_comparison_of_very_many_lines_marks_only_what_changed(ui, registry):
+    def codes(*symbols):
+        return {"type": "enum", "name": "Code", "symbols": symbols, "default": "S1"}
+
+    symbols = [f"S{number}" for number in range(70_000)]
+    registry.register("codes", codes(*symbols))
+    registry.register("codes", codes("FIRST", *symbols[:35_000], *symbols[35_001:-1], "S0x", "Z"))
+    ui.open_schema("codes", "?tab=compare")
+    for side, lines in ("a", ["S35000", "S69999"]), ("b", ["FIRST", "S0x", "Z"]):
+        changed = ui.page.locator(f".cm-merge-{side} .cm-changedLine")
+        expect(changed).to_have_text([re.compile(f'"{line}"') for line in lines])
+
+
 def test_the_keyboard_is_enough(ui, registry):
     registry.register("gates", GATE1)
     registry.register("notes", NOTE1)

@@ -73,6 +73,7 @@ def test_keys_headers_and_odd_records(ui, kafka, registry, subject):
     key = prefix(registry.register(f"{topic}-key", METER_KEY)["id"]) + b"\x0e"
     value = prefix(registry.register(f"{topic}-value", NOTE1)["id"]) + b"\x04ok"
     headers = [("trace", MARKUP.encode()), ("trace", b"\xff\x00"), ("void", None)]
+    headers += [("whole", b"w" * 70_000), ("cut", b"c" * 300_000), ("bytes", b"\0" * 70_000)]
     kafka.write(
         topic,
         {"key": key, "value": value, "headers": headers},
@@ -91,7 +92,10 @@ def test_keys_headers_and_odd_records(ui, kafka, registry, subject):
     ui.open(f"topics/{topic}?record=0-0")
     expect(ui.find("region", "Key")).to_contain_text('"meter": 7')
     expect(ui.find("region", "Value")).to_contain_text('"text": "ok"')
-    expect(ui.find("region", "Headers").locator("dd")).to_have_text([MARKUP, "ff 00", "null"])
+    cut = [re.compile(f"Only the start of {size}.0 KB is shown.$") for size in (300, 70)]
+    expect(ui.find("region", "Headers").locator("dd")).to_have_text(
+        [MARKUP, "ff 00", "null", "w" * 70_000, *cut]
+    )
     for offset, text in enumerate(["tombstone", "Not decoded", MARKUP, str(2**63 - 1)], 1):
         ui.follow(f"Offset {offset} of partition 0")
         expect(ui.find("region", "Record")).to_contain_text(text)

@@ -8,6 +8,7 @@ import { Form, Select, TextField } from "../components/form";
 import { Card, Page } from "../components/layout";
 import { Await, Refusal } from "../components/states";
 import { toast } from "../components/toast";
+import { gradually } from "../gradual";
 import { useAction, useLoad } from "../load";
 import { href, navigate, parameter, schemaHref } from "../router";
 import { FORMAT_OPTIONS, readable, versionLabel } from "../schema/formats";
@@ -183,7 +184,8 @@ export function AddVersionPage({ subject }: { subject: string }) {
     if (!base) return { known, start: BLANK };
     const version = await api.getVersion(base);
     const { format, references = [] } = version;
-    return { known, start: { ...BLANK, text: readable(version), format, references } };
+    const text = await gradually(readable(version));
+    return { known, start: { ...BLANK, text, format, references } };
   }, [subject]);
   return (
     <Page

@@ -1,8 +1,10 @@
 // Highlighted text. The editor is a chunk of its own, fetched when a page first shows one of these.
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Language, Mounted } from "../editor/editor";
+import type { Comparison } from "../editor/line-diff";
+import { useGradual } from "../gradual";
 import { useLoad } from "../load";
-import { Await } from "./states";
+import { Await, Loading } from "./states";
 
 type Editor = typeof import("../editor/editor");
 let loaded: Editor | undefined;
@@ -67,17 +69,29 @@ export function Code({ onChange, ...options }: CodeProps) {
   return view;
 }
 
-export interface DiffProps {
+interface DiffProps {
   before: string;
   after: string;
   language: Language;
   unified?: boolean;
 }
 
-export function Diff(options: DiffProps) {
-  return useMounted("code", (editor, root) => editor.mountDiff(root, options), [
-    options.before,
-    options.after,
-    options.unified,
-  ])[0];
+function Compared({ comparison, ...options }: DiffProps & { comparison: Comparison }) {
+  const mount = (editor: Editor, root: ShadowRoot) => editor.mountDiff(root, comparison, options);
+  return useMounted("code", mount, [comparison, options.unified])[0];
+}
+
+function Comparing({ editor, ...props }: DiffProps & { editor: Editor }) {
+  const { before, after } = props;
+  const comparison = useGradual(() => editor.compare(before, after), [before, after]);
+  return comparison ? <Compared {...props} comparison={comparison} /> : <Loading />;
+}
+
+export function Diff(props: DiffProps) {
+  const loading = useLoad(loadEditor, []);
+  return loaded ? (
+    <Comparing {...props} editor={loaded} />
+  ) : (
+    <Await on={loading}>{() => null}</Await>
+  );
 }

@@ -6,11 +6,12 @@ import { MergeView, unifiedMergeView } from "@codemirror/merge";
 import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
-import type { DiffProps } from "../components/code";
 import { hangingIndent } from "./hanging-indent";
-import { diffByLine } from "./line-diff";
+import type { Comparison } from "./line-diff";
 import { protobuf } from "./protobuf";
 import { theme } from "./theme";
+
+export { compare } from "./line-diff";
 
 const LANGUAGES = { json: json(), protobuf, text: [] };
 export type Language = keyof typeof LANGUAGES;
@@ -103,20 +104,21 @@ export function mountText(root: ShadowRoot, options: TextOptions): Mounted {
 
 export function mountDiff(
   root: ShadowRoot,
-  { before, after, language, unified }: DiffProps,
+  { before, after, changes }: Comparison,
+  { language, unified }: { language: Language; unified?: boolean },
 ): Mounted {
   const side = (label: string) => [basics(label), LANGUAGES[language], lineNumbers(), readOnly];
   const shared = {
-    diffConfig: { override: diffByLine },
+    diffConfig: { override: () => [...changes] },
     collapseUnchanged: { margin: 4, minSize: 8 },
   };
   if (unified) {
-    const changes = unifiedMergeView({ ...shared, original: before, mergeControls: false });
+    const marks = unifiedMergeView({ ...shared, original: before, mergeControls: false });
     return new EditorView({
       root,
       parent: root,
       doc: after,
-      extensions: [side("Changes"), changes],
+      extensions: [side("Changes"), marks],
     });
   }
   return new MergeView({

@@ -1,11 +1,12 @@
 // The registry's explanations: its sentences, and its list of what differs between two schemas.
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Change, Format } from "../api/types";
 import { Diff } from "../components/code";
 import { Badge, type Tone } from "../components/labels";
 import { useReveal } from "../components/reveal";
-import { Notice } from "../components/states";
-import { indentJson, isJson } from "../text/json";
+import { Loading, Notice } from "../components/states";
+import { type Steps, useGradual } from "../gradual";
+import { indenting, isJson } from "../text/json";
 import { capitalize } from "../text/words";
 import { FORMATS } from "./formats";
 
@@ -46,7 +47,14 @@ export function ChangeList({ changes }: { changes: Change[] }) {
 }
 
 /** JSON gets a line for every member, so that layout makes no difference. */
-const comparable = (text: string) => `${isJson(text) ? indentJson(text, 0) : text.trimEnd()}\n`;
+function* comparable(texts: string[]): Steps<string[]> {
+  const results = [];
+  for (const text of texts) {
+    yield;
+    results.push(`${isJson(text) ? yield* indenting(text, 0) : text.trimEnd()}\n`);
+  }
+  return results;
+}
 
 const NARROW = matchMedia("(max-width: 760px)");
 
@@ -63,8 +71,9 @@ export function TextDiff(props: {
     NARROW.addEventListener("change", follow);
     return () => NARROW.removeEventListener("change", follow);
   }, []);
-  const before = useMemo(() => comparable(props.before), [props.before]);
-  const after = useMemo(() => comparable(props.after), [props.after]);
+  const texts = [props.before, props.after];
+  const [before, after] = useGradual(() => comparable(texts), texts) ?? [];
+  if (before === undefined || after === undefined) return <Loading />;
   if (before === after)
     return (
       <div class="padded">

@@ -1,14 +1,16 @@
-import { useMemo } from "preact/hooks";
 import type { FullVersion } from "../api/types";
 import { Button, CopyButton } from "../components/button";
 import { Code } from "../components/code";
 import { Snippet } from "../components/layout";
+import { Loading } from "../components/states";
+import { useGradual } from "../gradual";
 import { download } from "../text/bytes";
 import { indentJson } from "../text/json";
 import { FORMATS, readable } from "./formats";
 
 export function Definition({ version }: { version: FullVersion }) {
-  const text = useMemo(() => readable(version), [version.schema]);
+  const text = useGradual(() => readable(version), [version.schema]);
+  if (text === undefined) return <Loading />;
   const { language, extension } = FORMATS[version.format];
   const file = `${version.subject}-v${version.version}.${extension}`;
   const attached = Object.entries({ Metadata: version.metadata, Rules: version.ruleSet });

@@ -10,6 +10,11 @@ import { Empty } from "../components/states";
 
 const ROWS_OPEN_AT_FIRST = 40;
 const SYMBOLS_SHOWN = 24;
+const LONGEST_TEXT = 5000;
+
+/** Laying out a very long text would hang the page. The definition has all of it. */
+const shortened = (text = "") =>
+  text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
 
 interface Line {
   field: Field;
@@ -62,7 +67,7 @@ function Details({ field, query }: { field: Field; query: string }) {
     <>
       {field.doc && (
         <p class="doc">
-          <Marked text={field.doc} query={query} />
+          <Marked text={shortened(field.doc)} query={query} />
         </p>
       )}
       <div class="chips">
@@ -71,8 +76,8 @@ function Details({ field, query }: { field: Field; query: string }) {
         ))}
         {symbols.length > SYMBOLS_SHOWN && <span>and {symbols.length - SYMBOLS_SHOWN} more</span>}
         {notes.map(([name, value]) => (
-          <span key={name} class="clipped" title={value}>
-            {name} <code>{value}</code>
+          <span key={name} class="clipped" title={shortened(value)}>
+            {name} <code>{shortened(value)}</code>
           </span>
         ))}
         {field.recursive && <span>Contains itself</span>}

@@ -1,5 +1,6 @@
 import type { Format, FullVersion, Version } from "../api/types";
-import { indentJson } from "../text/json";
+import type { Steps } from "../gradual";
+import { indenting } from "../text/json";
 
 export const FORMATS = {
   AVRO: { name: "Avro", extension: "avsc", language: "json" },
@@ -12,8 +13,8 @@ export const FORMAT_OPTIONS = Object.entries(FORMATS).map(
 );
 
 /** A stored schema, laid out for reading. */
-export function readable({ schema, format }: FullVersion) {
-  return format === "PROTOBUF" ? schema.trimEnd() : indentJson(schema);
+export function* readable({ schema, format }: FullVersion): Steps<string> {
+  return format === "PROTOBUF" ? schema.trimEnd() : yield* indenting(schema);
 }
 
 export function versionLabel({ name, version }: Pick<Version, "name" | "version">): string {

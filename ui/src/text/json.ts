@@ -1,7 +1,9 @@
 // Lays out JSON text without reading its values, since JSON.parse would round large integers,
 // respell numbers and reorder members whose names are digits.
+import { atOnce, type Steps } from "../gradual";
 
 const WIDTH = 88;
+const TOKENS_PER_STEP = 8192;
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\],:]|[^\s{}[\],:"]+/gs;
 
 const opens = (token?: string) => token === "{" || token === "[";
@@ -25,13 +27,17 @@ function endOfLine(tokens: string[], start: number, room: number): number | unde
 }
 
 /** `text` must be valid JSON. An object stays on one line if that fits within `width`. */
-export function indentJson(text: string, width = WIDTH): string {
-  const tokens = text.match(TOKEN) ?? [];
+export function* indenting(text: string, width = WIDTH): Steps<string> {
+  const tokens: string[] = [];
+  for (const [token] of text.matchAll(TOKEN)) {
+    if (tokens.push(token) % TOKENS_PER_STEP === 0) yield;
+  }
   const lines = [];
   let indent = "";
   let line = "";
   let flatUntil = -1;
   for (let at = 0; at < tokens.length; at++) {
+    if (at % TOKENS_PER_STEP === 0) yield;
     const token = tokens[at] as string;
     if (at > flatUntil && opens(token)) {
       const room = at === 0 ? 0 : (token === "[" ? WIDTH : width) - line.length;
@@ -53,6 +59,10 @@ export function indentJson(text: string, width = WIDTH): string {
   }
   lines.push(line);
   return lines.join("\n");
+}
+
+export function indentJson(text: string, width?: number): string {
+  return atOnce(indenting(text, width));
 }
 
 /** JSON.parse, except that the value of each member called one of `names` stays JSON text. */

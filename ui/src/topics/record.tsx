@@ -31,6 +31,14 @@ function Origin({ data: { schema, encoding, size: bytes = 0 } }: { data: Data })
   );
 }
 
+/** `truncated` is also set when only the raw bytes are cut, and the text is whole. */
+function isCut(data: Data | null): boolean {
+  if (!data?.truncated) return false;
+  if (data.text === undefined) return true;
+  if (data.encoding !== "text") return !isJson(data.text);
+  return new TextEncoder().encode(data.text).length < (data.size ?? 0);
+}
+
 function Part({ title, data }: { title: string; data: Data }) {
   const [choice, setChoice] = useState("decoded");
   const decoded = choice === "decoded" ? data.text : undefined;
@@ -60,7 +68,7 @@ function Part({ title, data }: { title: string; data: Data }) {
         </Notice>
       )}
       <Code plain label={title} text={text} language={json ? "json" : "text"} />
-      {data.truncated && (decoded === undefined || data.encoding === "text") && (
+      {(decoded === undefined ? data.truncated : isCut(data)) && (
         <small>Only the start is shown.</small>
       )}
       <Origin data={data} />
@@ -105,6 +113,9 @@ function Contents({ message }: { message: Message }) {
                 <dt>{name}</dt>
                 <dd>
                   <code>{headerText(value)}</code>
+                  {isCut(value) && (
+                    <small> Only the start of {size(value?.size ?? 0)} is shown.</small>
+                  )}
                 </dd>
               </div>
             ))}
