@@ -1,5 +1,6 @@
 """Generated schemas. Two that differ only in their `tag` are fully compatible."""
 
+import itertools
 import json
 from collections.abc import Callable
 from typing import Any
@@ -8,12 +9,21 @@ _AVRO_TYPES: list[Any] = ["string", "long", "double", "boolean", {"type": "array
 _JSON_TYPES = ["string", "integer", "number", "boolean"]
 _PROTOBUF_TYPES = ["string", "int64", "double", "bool", "repeated int32"]
 _GROUP_FIELDS = range(20)
+_serial = itertools.count()
 
 
 def body(schema: str, kind: str = "AVRO", references: object = None) -> str:
     """The request that registers, looks up or checks a schema."""
     extra = {"references": references} if references else {}
     return json.dumps({"schema": schema, "schemaType": kind, **extra})
+
+
+def made_unique(kind: str, text: str) -> str:
+    """The change survives in the canonical text, so that no cache knows the schema."""
+    serial = next(_serial)
+    if kind == "PROTOBUF":
+        return f"{text}\nenum Unique{serial} {{ UNIQUE_{serial} = 0; }}\n"
+    return text.replace("{", f'{{"unique": "{serial}", ', 1)
 
 
 def _avro_fields(count: int) -> list[dict[str, Any]]:

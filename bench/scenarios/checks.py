@@ -23,7 +23,6 @@ HISTORY = Target("value", "at most", 1_000)
 READ_P99 = Target("value", "at most", 5)
 LATEST_ONLY = "latest only"
 IDLE = "no check"
-_serial = itertools.count()
 
 
 def run(options: Options, report: Report) -> None:
@@ -68,7 +67,7 @@ def _largest(kind: str, manifest: Path, options: Options, report: Report) -> Non
         path = f"{entry['subject']}/versions/latest"
 
         def unseen() -> str:
-            return schemas.body(_made_unique(kind, text), kind, references)
+            return schemas.body(schemas.made_unique(kind, text), kind, references)
 
         runners = {
             TENET: lambda: _check_ms(client, path, unseen()),
@@ -94,14 +93,6 @@ def _register_real(
     register(client, entry["subject"], schemas.body(text, entry["type"], references))
     done.add(entry["subject"])
     return text, references
-
-
-def _made_unique(kind: str, text: str) -> str:
-    """The change survives in the canonical text, so that no cache knows the schema."""
-    serial = next(_serial)
-    if kind == "PROTOBUF":
-        return f"{text}\nmessage Unique{serial} {{}}\n"
-    return text.replace("{", f'{{"unique": "{serial}", ', 1)
 
 
 @dataclass(frozen=True)

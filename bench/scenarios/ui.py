@@ -1,4 +1,4 @@
-"""The web UI in Chromium: a very long list of subjects, and the largest real schema."""
+"""The web UI in Chromium: very many subjects, very many versions, and very large schemas."""
 
 import json
 import os
@@ -10,15 +10,18 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Error, Page
 
+from bench import schemas
 from bench.options import Options
-from bench.registries import call, register
+from bench.registries import call, in_parallel, register
 from bench.report import InvalidRound, Report, Target, column
 from bench.scenarios.startup import Store, filled
 from tools.browser import chromium
-from tools.registry import Server
+from tools.registry import Client, Server
 
 FEW = Store(100, 1)
-LARGEST, SMALL = "largest", "a small schema"
+SMALL = "a small schema"
+# Ten times the largest real one.
+_HUGE_BYTES = 3_850_000
 LIST = Target("value", "at most", 500)
 SEARCH = Target("value", "at most", 100)
 FREEZE = Target("value", "at most", 200)
@@ -47,7 +50,13 @@ _SEARCH = """async ([query, expected]) => {
 _SHOWN = """(selector) => until(() =>
   [document, ...[...document.querySelectorAll(".code")].map((host) => host.shadowRoot)]
     .some((root) => root?.querySelector(selector)))"""
-_VIEWS = {"definition": ".cm-line", "compare": ".cm-changedLine", "fields": ".fields tbody tr"}
+# Where each view is under a subject's address, and what shows that it is drawn.
+_VIEWS = {
+    "Definition": ("?tab=definition", ".cm-line"),
+    "Comparison": ("?tab=compare", ".cm-changedLine"),
+    "Fields": ("?tab=fields", ".fields tbody tr"),
+    "Editor": ("/add", ".cm-line"),
+}
 
 
 @dataclass(frozen=True)
@@ -67,12 +76,8 @@ def run(options: Options, report: Report) -> None:
     with chromium() as browser:
         with report.attempt("the list"):
             _list(browser, options, report)
-        manifest = Path(os.environ.get("TENET_CASES", "")) / "real-schemas" / "manifest.json"
-        if manifest.is_file():
-            with report.attempt("the largest real schema"):
-                _largest(browser, manifest, options, report)
-        else:
-            report.note("The largest real schema is skipped: $TENET_CASES has no real-schemas.")
+        with report.attempt("the views of a schema"):
+            _views(browser, options, report)
     report.note("Each round has an empty browser cache. A task under 50 ms counts as 50.")
 
 
@@ -115,34 +120,54 @@ def _list(browser: Browser, options: Options, report: Report) -> None:
         report.compare(f"{figure}, {many_name}", "ms", values, few_name, target, many_name)
 
 
-def _largest(browser: Browser, manifest: Path, options: Options, report: Report) -> None:
-    def open_view(url: str, subject: str, tab: str) -> Opening:
-        with _visit(browser, f"{url}/ui/schemas/{subject}?tab={tab}") as page:
-            shown = page.evaluate(_SHOWN, _VIEWS[tab])
-            page.wait_for_timeout(500)  # Highlighting goes on after the first frame.
+def _register_twice(client: Client, subject: str, kind: str, text: str, changes: int) -> str:
+    """Returns the schema's size in words."""
+    register(client, subject, schemas.body(text, kind))
+    register(client, subject, schemas.body(text.replace('"string"', '"boolean"', changes), kind))
+    return f"{len(text.encode()) // 1000:,} KB"
+
+
+def _fill_subjects(server: Server, options: Options, report: Report) -> dict[str, str]:
+    """Returns a description of each large subject."""
+    subjects = {}
+    with server.client() as client:
+        call(client, "PUT", "/config", {"compatibility": "NONE"})
+        _register_twice(client, "small", "JSON", '{"properties":{"a":{"type":"string"}}}', 1)
+        manifest = Path(os.environ.get("TENET_CASES", "")) / "real-schemas" / "manifest.json"
+        if manifest.is_file():
+            entries = [it for it in json.loads(manifest.read_text()) if not it["references"]]
+            entry = max(entries, key=lambda it: (manifest.parent / it["file"]).stat().st_size)
+            text = (manifest.parent / entry["file"]).read_text()
+            subjects["real"] = _register_twice(client, "real", entry["type"], text, 100)
+        else:
+            report.note("The largest real schema is skipped: $TENET_CASES has no real-schemas.")
+        huge = schemas.large("AVRO", _HUGE_BYTES, 0)
+        subjects["huge"] = _register_twice(client, "huge", "AVRO", huge, 1_000)
+    tags = [str(number) for number in range(options.versions // 100)]
+    in_parallel(
+        server.url, tags, lambda c, it: register(c, "long", schemas.body(schemas.small(it)))
+    )
+    return subjects | {"long": f"the last of {len(tags):,} versions"}
+
+
+def _views(browser: Browser, options: Options, report: Report) -> None:
+    def open_view(url: str, subject: str, view: str) -> Opening:
+        suffix, selector = _VIEWS[view]
+        with _visit(browser, f"{url}/ui/schemas/{subject}{suffix}") as page:
+            shown = page.evaluate(_SHOWN, selector)
+            page.wait_for_timeout(1_000)  # Highlighting and the editor's check come later.
             return Opening(shown, page.evaluate("Math.max(50, ...tasks)"))
 
-    entries = [entry for entry in json.loads(manifest.read_text()) if not entry["references"]]
-    entry = max(entries, key=lambda entry: (manifest.parent / entry["file"]).stat().st_size)
-    text = (manifest.parent / entry["file"]).read_text()
-    bodies = {
-        "largest": {"schemaType": entry["type"], "schema": text},
-        "small": {"schemaType": "JSON", "schema": '{"properties":{"a":{"type":"string"}}}'},
-    }
-    with Server(options.folder / "largest") as server, server.client() as client:
-        call(client, "PUT", "/config", {"compatibility": "NONE"})
-        for subject, body in bodies.items():
-            register(client, subject, json.dumps(body))
-            retyped = body["schema"].replace('"string"', '"boolean"', 100)
-            register(client, subject, json.dumps(body | {"schema": retyped}))
-        for tab in _VIEWS:
+    with Server(options.folder / "views") as server:
+        subjects = {"small": SMALL} | _fill_subjects(server, options, report)
+        for view in _VIEWS:
             contenders = {
-                SMALL: partial(open_view, server.url, "small", tab),
-                LARGEST: partial(open_view, server.url, "largest", tab),
+                name: partial(open_view, server.url, subject, view)
+                for subject, name in subjects.items()
             }
-            samples = report.interleave(tab, options.rounds, contenders)
-            figure = f"{tab.capitalize()} of {len(text.encode()) // 1000} KB"
+            samples = report.interleave(view, options.rounds, contenders)
             shown = column(samples, lambda opening: opening.shown_ms)
             tasks = column(samples, lambda opening: opening.longest_task_ms)
-            report.compare(f"{figure}, shown", "ms", shown, SMALL, None, LARGEST)
-            report.compare(f"{figure}, longest task", "ms", tasks, SMALL, FREEZE, LARGEST)
+            for name in list(contenders)[1:]:
+                report.compare(f"{view} of {name}, shown", "ms", shown, SMALL, None, name)
+                report.compare(f"{view} of {name}, longest task", "ms", tasks, SMALL, FREEZE, name)
