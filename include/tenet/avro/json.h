@@ -10,7 +10,7 @@
 namespace tenet::avro {
 
 // Members may come in any order, and under an alias. An absent field takes its default; an unknown
-// or repeated field is an error. A map keeps a repeated key, and readers take its last value.
+// or repeated field is an error, and so is a map's key that repeats.
 [[nodiscard]] Status json_to_binary(const Schema& schema, std::string_view json, std::string& out,
                                     const JsonOptions& options = {});
 
