@@ -17,16 +17,6 @@ Failure too_many_tokens() {
   return fail(Code::unavailable, "Too many tokens are waiting; try again");
 }
 
-// Keys fetched from anywhere else could be anybody's.
-Status check_provider_url(std::string_view url) {
-  const std::string_view place = http::authority_of(url);
-  const bool is_local =
-      place.find('@') == place.npos && http::is_loopback_host(http::split_authority(place).host);
-  if (url.starts_with("https://") || (url.starts_with("http://") && is_local)) return {};
-  return fail(Code::invalid_setting, "Keys are fetched only over https, or from loopback: not {}",
-              api::to_json(excerpt(url)));
-}
-
 Result<std::string> discover_keys(const OidcOptions& options) {
   const std::string url = options.issuer.substr(0, options.issuer.find_last_not_of('/') + 1) +
                           "/.well-known/openid-configuration";
@@ -44,6 +34,15 @@ Result<std::string> discover_keys(const OidcOptions& options) {
 }
 
 }  // namespace
+
+Status check_provider_url(std::string_view url) {
+  const std::string_view place = http::authority_of(url);
+  const bool is_local =
+      place.find('@') == place.npos && http::is_loopback_host(http::split_authority(place).host);
+  if (url.starts_with("https://") || (url.starts_with("http://") && is_local)) return {};
+  return fail(Code::invalid_setting, "Keys are fetched only over https, or from loopback: not {}",
+              api::to_json(excerpt(url)));
+}
 
 TokenChecker::TokenChecker(const OidcOptions& options, SharedProofs& proofs)
     : options_(options),

@@ -10,6 +10,9 @@
 
 namespace tenet::server {
 
+// Keys fetched from anywhere else could be anybody's.
+Status check_provider_url(std::string_view url);
+
 // Safe on any thread.
 class TokenChecker {
  public:
