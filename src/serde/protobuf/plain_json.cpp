@@ -56,6 +56,17 @@ std::optional<int> plain_symbol(const gp::EnumDescriptor& type, const json::Valu
   return symbol ? std::optional(symbol->number()) : std::nullopt;
 }
 
+// Whether `name` is the field's own and also another's JSON name. Which of the two it then means
+// depends on libprotobuf's version.
+bool is_contested(const gp::FieldDescriptor& field, const std::string& name) {
+  if (field.json_name() == name) return false;
+  const gp::Descriptor& type = *field.containing_type();
+  for (int i = 0; i < type.field_count(); ++i) {
+    if (type.field(i)->json_name() == name) return true;
+  }
+  return false;
+}
+
 bool fill_message(const json::Value& value, gp::Message& message, int depth);
 
 // Sets the field, or adds to it if it is repeated.
@@ -130,6 +141,7 @@ bool fill_message(const json::Value& value, gp::Message& message, int depth) {
     if (!field || field->type() == gp::FieldDescriptor::TYPE_GROUP || is_free_form(*field)) {
       return false;
     }
+    if (is_contested(*field, name)) return false;
     given.push_back(field);
     if (const gp::OneofDescriptor* oneof = field->containing_oneof()) given.back() = oneof;
     if (!member.is_null() && !fill_field(member, *field, message, depth)) return false;

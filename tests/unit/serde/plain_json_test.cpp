@@ -124,5 +124,12 @@ TEST(ProtobufPlainJson, GivesWhatLibprotobufGives) {
   }
 }
 
+TEST(ProtobufPlainJson, LeavesANameThatTwoFieldsHave) {
+  const auto types = test::must(Types::parse({R"(syntax = "proto3";
+      message M { int32 a = 1 [json_name = "b"]; int32 b = 2 [json_name = "c"]; })"}));
+  EXPECT_FALSE(takes_short_cut(*types, R"({"b":1})"));
+  EXPECT_TRUE(takes_short_cut(*types, R"({"a":1,"c":2})"));
+}
+
 }  // namespace
 }  // namespace tenet::serde::detail
