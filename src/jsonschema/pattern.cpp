@@ -40,6 +40,12 @@ Compiled compile(std::string_view pattern, int& error) {
   return compile_translated(to_pcre2_syntax(pattern), 0, error);
 }
 
+// Whether what follows `text` would stand between \Q and \E, and so be taken literally.
+bool ends_in_quotation(std::string_view text) {
+  const size_t start = text.rfind("\\Q");
+  return start != text.npos && text.find("\\E", start) == text.npos;
+}
+
 // PCRE2's match limit does not count the characters that a repeat passes over, which can be all
 // for each place that it tries. So this has a callout on both sides of each repeat, except before a
 // leading one, where it would stop PCRE2 from skipping the places that must fail too.
@@ -63,7 +69,10 @@ Compiled compile_with_callouts(std::string_view pattern) {
     return 0;
   };
   pcre2_callout_enumerate(itemised.get(), note_item, &repeats);
-  for (const size_t edge : repeats.edges) repeats.text.insert(edge, "(?C)");
+  for (const size_t edge : repeats.edges) {
+    if (ends_in_quotation(std::string_view(repeats.text).substr(0, edge))) continue;
+    repeats.text.insert(edge, "(?C)");
+  }
   return compile_translated(repeats.text, 0, error);
 }
 

@@ -98,6 +98,11 @@ TEST(JsonSchemaValidator, APatternMeansTheSameOnALongString) {
   }
 }
 
+TEST(JsonSchemaValidator, ARepeatAfterQuotedTextMatchesOnALongString) {
+  const Schema schema = schema_of(R"({'pattern':'^\\Qab\\E+x'})");
+  EXPECT_FALSE(must(run(schema, "'abb" + std::string(2000, 'x') + "'")));
+}
+
 TEST(JsonSchemaValidator, AnImportedSchemasPatternsShareOneAllowance) {
   std::string groups;
   for (int i = 0; i < 2000; ++i) groups += fmt::format("{{'pattern':'(a|b){{2000}}{}'}},", i);
