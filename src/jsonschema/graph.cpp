@@ -15,11 +15,6 @@ using K = Keyword;
 // A long `$id` is written once, and read again for every `$ref` under it.
 constexpr size_t max_address_bytes_per_schema_byte = 4;
 
-// A subschema can be written in three bytes, and takes a hundred times that in memory.
-size_t max_subschemas(const Limits& limits) {
-  return std::max(limits.schema_bytes, Limits().schema_bytes) / 16;
-}
-
 template <class Rules>
 Rules& ensure(std::unique_ptr<Rules>& group) {
   if (!group) group = std::make_unique<Rules>();
@@ -208,11 +203,6 @@ class Loader {
 
   [[nodiscard]] Status check_size(const KeywordSpec& spec, const Value& value) const {
     const size_t size = items_of(value).size() + members_of(value).size();
-    const bool lists_schemas =
-        spec.form.holds == Holds::named_schemas || spec.form.holds == Holds::schemas;
-    if (lists_schemas && graph_.nodes.size() + size > max_subschemas(limits_)) {
-      return over_limit("subschemas", max_subschemas(limits_), "max-schema-bytes");
-    }
     const auto within = [&](size_t limit, std::string_view setting) -> Status {
       if (size <= limit) return {};
       return over_limit("entries at " + place_of(value, *resource_->document), limit, setting);

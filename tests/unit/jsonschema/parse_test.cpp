@@ -122,10 +122,6 @@ TEST(JsonSchemaParse, RefusesWhatMultipliesItsInput) {
   EXPECT_TRUE(try_parse(based));
   EXPECT_TRUE(fails_with(try_parse(based, {}, {.limits = {.schema_bytes = 100'000}}),
                          Code::invalid_schema, "full addresses"));
-  std::string positions;
-  for (int i = 0; i < 530'000; ++i) positions += "{},";
-  EXPECT_TRUE(fails_with(try_parse("{'items':[" + positions + "{}]}"), Code::invalid_schema,
-                         "Too many subschemas: the limit is 524288"));
 }
 
 TEST(JsonSchemaTags, ListingStopsIfManyMembersReadOneLargeDefinition) {
