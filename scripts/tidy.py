@@ -44,7 +44,7 @@ def check(entry: dict[str, str], inputs: dict[str, list[Path]], build: Path, set
     if stamp.exists():
         return True
     # GCC judges warnings. Clang knows other ones, and finds deprecated calls inside libstdc++.
-    unwanted = ["unknown-warning-option", "deprecated-declarations"]
+    unwanted = ["unknown-warning-option", "deprecated-declarations", "shadow"]
     flags = ["--quiet", *(f"--extra-arg=-Wno-{warning}" for warning in unwanted)]
     run = subprocess.run(
         [CLANG_TIDY, "-p", build, *flags, entry["file"]], capture_output=True, text=True

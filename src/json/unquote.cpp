@@ -12,7 +12,7 @@ constexpr std::array<char, 256> escaped_bytes = [] {
   constexpr std::string_view letters = R"(btnfr"\)";
   constexpr std::string_view bytes = "\b\t\n\f\r\"\\";
   std::array<char, 256> table{};
-  for (size_t i = 0; i < letters.size(); ++i) table[static_cast<size_t>(letters[i])] = bytes[i];
+  for (size_t i = 0; i < letters.size(); ++i) table[static_cast<uint8_t>(letters[i])] = bytes[i];
   return table;
 }();
 

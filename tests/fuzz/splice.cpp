@@ -72,9 +72,10 @@ constexpr PieceKind by_member = {[](std::string_view text) { return bracketed(te
 constexpr PieceKind by_word = {words_of, " "};
 constexpr PieceKind by_line = {[](std::string_view text) { return between(text, "\n"); }, "\n"};
 constexpr PieceKind by_part = {[](std::string_view text) { return between(text, part_separator); },
-                       part_separator};
+                               part_separator};
 // Repeats make a kind likelier.
-constexpr std::array piece_kinds = {by_value, by_value, by_member, by_member, by_member, by_word, by_word, by_line, by_line, by_part};
+constexpr std::array piece_kinds = {by_value, by_value, by_member, by_member, by_member,
+                                    by_word,  by_word,  by_line,   by_line,   by_part};
 
 }  // namespace
 

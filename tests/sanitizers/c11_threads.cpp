@@ -1,11 +1,11 @@
 // librdkafka uses C11 threads, which glibc runs without passing through the pthread functions that
 // ThreadSanitizer watches. Linked into the program, these take their place and do pass through.
-#include <pthread.h>
-#include <threads.h>
-
 #include <cerrno>
 #include <cstdint>
 #include <memory>
+
+#include <pthread.h>
+#include <threads.h>
 
 namespace {
 

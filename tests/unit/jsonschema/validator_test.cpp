@@ -88,7 +88,7 @@ TEST(JsonSchemaValidator, APatternMeansTheSameOnALongString) {
   const std::string padding(2000, ' ');
   for (const std::string& first : items) {
     for (const std::string& second : items) {
-      const Schema schema = schema_of("{'pattern':'=" + first + second + ";'}");
+      const Schema schema = schema_of(fmt::format("{{'pattern':'={}{};'}}", first, second));
       for (const std::string text : {"=;'", "=ab;'", "=aab;'", "=abab+;'", "=*+b;'", "=bb};'"}) {
         EXPECT_EQ(must(run(schema, "'" + text)).has_value(),
                   must(run(schema, fmt::format("'{}{}", padding, text))).has_value())
