@@ -147,7 +147,8 @@ class Outliner {
   }
 
   Status start_statement(std::string_view word) {
-    if (word == "option") {
+    // An `extend` block has no options, so the parser would take the stand-in for a field.
+    if (word == "option" && block() != Block::extend) {
       Lifted lifted;
       TENET_ASSIGN(lifted.content.options.emplace_back(), read_option(cursor_, limits_));
       return lift_statement(std::move(lifted));

@@ -119,6 +119,7 @@ TEST(ProtobufText, AcceptsWhatConfluentStoresAndProtocRefuses) {
         "package option;\n\nmessage M {\n  option.M m = 1;\n}\n",
         "\nmessage M {\n  int32 a = 1;\n  int32 a = 1;\n}\n", "\nmessage M {\n  oneof o {}\n}\n",
         "\nmessage M {\n  google.type.Money m = 1;\n}\n", "\nmessage M {}\n\nextend M {}\n",
+        "\nmessage option {}\n\nextend option {\n  option x = 7;\n}\n",
         "\nenum E {\n  option allow_alias = true;\n  optional = 0;\n}\n"}) {
     EXPECT_EQ(canonical_text(must(strict(proto3 + body))), proto3 + body);
   }
@@ -204,6 +205,7 @@ TEST(ProtobufErrors, NameTheCauseAndThePlace) {
            {"message M { map<string, Gone> a = 1; }", "\"Gone\""},
            {"service S { rpc R(Gone) returns (Gone); }", "line 2, column 19"},
            {"extend Gone { int32 a = 1; }", "line 2, column 8"},
+           {"message M {} extend M { option a = \"b\"; }", "column 36: Unexpected string"},
            {"message M {} enum M {}", "column 19: \"M\" is already defined"},
            {"message M { required int32 a = 1; }", "not allowed in proto3"},
            {"message M { map<float, M> a = 1; }", "map's key"},
