@@ -31,7 +31,8 @@ class HeldBytes {
   [[nodiscard]] bool set(size_t bytes, const Limits& limits) {
     constexpr size_t free_bytes = 32 << 10;
     if (bytes <= std::max(bytes_, free_bytes)) return true;
-    if ((total_ += bytes - std::exchange(bytes_, bytes)) <= room(limits)) return true;
+    const size_t total = total_ += bytes - std::exchange(bytes_, bytes);
+    if (total <= room(limits)) return true;
     release();
     return false;
   }

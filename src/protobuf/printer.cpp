@@ -9,7 +9,8 @@ namespace {
 using Kind = Value::Kind;
 
 // Confluent escapes an apostrophe in an option's value, but not in a path or a reserved name.
-std::string quoted(std::string_view text, std::string_view special = "\a\b\f\n\r\t\v\\\"'") {
+std::string string_literal(std::string_view text,
+                           std::string_view special = "\a\b\f\n\r\t\v\\\"'") {
   std::string out = "\"";
   for (const char c : text) {
     const size_t index = special.find(c);
@@ -19,7 +20,9 @@ std::string quoted(std::string_view text, std::string_view special = "\a\b\f\n\r
   return out + '"';
 }
 
-std::string quoted_name(std::string_view text) { return quoted(text, "\a\b\f\n\r\t\v\\\""); }
+std::string quoted_name(std::string_view text) {
+  return string_literal(text, "\a\b\f\n\r\t\v\\\"");
+}
 
 bool is_group(const Field& field) { return field.group.has_value(); }
 
@@ -113,7 +116,7 @@ class Printer {
     switch (shown.kind) {
       case Kind::word:
       case Kind::number: return write(shown.text);
-      case Kind::string: return write(quoted(shown.text));
+      case Kind::string: return write(string_literal(shown.text));
       case Kind::bytes: return write("\"", shown.text, "\"");
       case Kind::list:
         return one_per_line("[", shown.items, "]", [&](const Value& item) { value(item); });
