@@ -132,7 +132,7 @@ def test_log_is_kept_while_its_copy_in_the_store_cannot_be_synced(server):
     on_disk, only_the_store = file.read_bytes(), (f"--trace-path={file}", f"--trace={SYNCS}")
     with Api(server.url) as api:
         with traced(server, *only_the_store, f"--inject={SYNCS}:error=EIO") as lines:
-            for number in range(4):
+            for number in range(13):  # Past the 32 MiB at which the log is copied.
                 api.register(f"b{number}", record(f"R{number}", field("a", doc="x" * 3_000_000)))
         acknowledged = api.dump()
     assert "INJECTED" in "".join(lines)
