@@ -47,12 +47,12 @@ inline void serve(const Passes& passes) {
   std::string workload;
   std::string operation;
   for (double seconds = 0; std::cin >> workload >> operation >> seconds;) {
-    const std::function<void()>& pass = passes.at(workload + " " + operation);
+    const std::function<void()>& pass = passes.at(workload.append(" ").append(operation));
     const Clock::time_point start = Clock::now();
     std::chrono::duration<double> elapsed{};
     double count = 0;
     for (; elapsed.count() < seconds; elapsed = Clock::now() - start, ++count) pass();
-    std::cout << count / elapsed.count() << std::endl;
+    std::cout << count / elapsed.count() << '\n' << std::flush;
   }
 }
 
