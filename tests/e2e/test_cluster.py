@@ -168,6 +168,8 @@ def test_with_no_primary_a_write_fails_in_time_and_a_known_schema_is_still_found
         primary.kill()
         wait_for(lambda: not info(follower)["writable"])
         assert api.register("s", revision(1))["id"] == known["id"]
+        # A newer libcurl sends the first on the kept connection, so its fate is unknown.
+        assert api.try_register("s", revision(2)) in (Error(50003), Error(50004))
         assert api.try_register("s", revision(2)) == Error(50004)
         assert api.put("/config", {"compatibility": "NONE"}) == Error(50004)
         assert api.get("/health/ready") == {"status": "UP", "writable": False}
