@@ -131,6 +131,11 @@ Connection::~Connection() {
 }
 
 void Connection::destroy(rd_kafka_t* handle) {
+  // librdkafka frees a transaction's state before it stops reading replies, so a refusal that came
+  // in between would free it again. After a purge no reply to a record is awaited.
+  if (rd_kafka_type(handle) == RD_KAFKA_PRODUCER) {
+    rd_kafka_purge(handle, RD_KAFKA_PURGE_F_QUEUE | RD_KAFKA_PURGE_F_INFLIGHT);
+  }
   rd_kafka_destroy_flags(handle, RD_KAFKA_DESTROY_F_NO_CONSUMER_CLOSE);
 }
 
