@@ -122,13 +122,17 @@ function ScopeStep(props: {
   );
 }
 
-function Preview({ request }: { request: NewUser }) {
+/** While the user is being made, a preview could find the name taken, so the last one stays. */
+function Preview({ request, frozen }: { request: NewUser; frozen: boolean }) {
   const ready =
     request.name &&
     (request.administrator || request.topics.length + request.topicPrefixes.length > 0);
   const preview = useLoad(
-    async (signal) => (ready ? previewUser(request, signal) : undefined),
-    [request],
+    async (signal) => {
+      if (frozen) return new Promise<never>(() => undefined);
+      return ready ? previewUser(request, signal) : undefined;
+    },
+    [request, frozen],
     {
       keep: true,
       delayMs: 250,
@@ -219,7 +223,7 @@ function Wizard({ endpoints }: { endpoints: Endpoints }) {
           </div>
         </Form>
       </Card>
-      <Preview request={request} />
+      <Preview request={request} frozen={create.busy} />
     </div>
   );
 }
