@@ -20,6 +20,9 @@ endif()
 
 # A project that embeds Tenet chooses its own launcher and linker.
 if(PROJECT_IS_TOP_LEVEL)
+  # Assertions name their file, and the checkout's place belongs in neither program nor cache key.
+  add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+
   find_program(CCACHE ccache)
   if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     # With a base directory, separate checkouts share their cached objects.
