@@ -1,3 +1,4 @@
+// Control characters, of ASCII or of the C1 block, can steer a terminal or forge a line of a log.
 #pragma once
 
 #include <string>
@@ -5,8 +6,9 @@
 
 namespace tenet {
 
-// With a space for each control character, of ASCII or of the C1 block, so that a user's text
-// cannot forge a line of a log.
+bool has_control_character(std::string_view text);
+
+// With a space for each.
 std::string without_controls(std::string_view text);
 
 }  // namespace tenet

@@ -1,7 +1,7 @@
 #include "registry/lifecycle.h"
 
+#include "base/controls.h"
 #include "registry/configure.h"
-#include "registry/control_characters.h"
 #include "registry/errors.h"
 #include "registry/listing.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <new>
 
-#include "registry/control_characters.h"
+#include "base/controls.h"
 
 namespace tenet::registry {
 namespace {
