@@ -22,7 +22,7 @@ struct ConsumeRequest {
   size_t max_records = 0;
   size_t idle_ms = 0;
   bool skips_errors = false;
-  std::string format = "avro";
+  std::string format;
   Properties properties;
 };
 

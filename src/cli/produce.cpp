@@ -14,7 +14,7 @@ namespace {
 
 struct ProduceRequest {
   std::string topic;
-  std::string format = "avro";
+  std::string format;
   Properties properties;
   bool sync = false;
 };
@@ -215,7 +215,8 @@ Exit produce(Arguments arguments) {
   ProduceRequest request;
   Options options("produce", "Send each line of standard input, in JSON, as one record");
   options.add_text("topic", "NAME", request.topic, "Where the records go").required();
-  options.add_choice("format", {"avro", "json", "protobuf"}, request.format, "The kind of schema");
+  options.add_choice("format", {"avro", "json", "protobuf"}, request.format,
+                     "The kind of schema [avro, unless its file ends in .proto or .jsonschema]");
   add_properties_file(options, "reader-config", request.properties, "Properties, as a file");
   add_property_flag(options, "property", request.properties,
                     "value.schema, value.schema.file, parse.key, any serializer setting...")

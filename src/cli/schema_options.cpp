@@ -4,6 +4,7 @@
 #include <tenet/warnings.h>
 
 #include "api/content.h"
+#include "cli/files/schema_file.h"
 #include "cli/input.h"
 #include "cli/output.h"
 #include "client/property_reader.h"
@@ -47,12 +48,16 @@ Result<std::optional<serde::TextSchema>> schema_in(const serde::Setup& setup,
   if (const std::optional<std::string_view> text = reader.find(prefix + "schema")) {
     schema.content.text = *text;
   } else if (reader.find(prefix + "schema.file")) {
-    TENET_ASSIGN(schema.content.text, read_text(reader.text(prefix + "schema.file")));
+    const std::string path = reader.text(prefix + "schema.file");
+    TENET_ASSIGN(schema.content.text, read_text(path));
+    schema.content.attributes.format = format_by_extension(path).value_or(Format::avro);
   } else {
     return std::nullopt;
   }
   api::Attributes& attributes = schema.content.attributes;
-  TENET_ASSIGN(attributes.format, api::parse_name<Format>(format));
+  if (!format.empty()) {
+    TENET_ASSIGN(attributes.format, api::parse_name<Format>(format));
+  }
   TENET_TRY(read_json(reader, prefix + "refs", attributes.references));
   TENET_TRY(read_json(reader, prefix + "metadata", attributes.metadata));
   TENET_TRY(read_json(reader, prefix + "rule.set", attributes.rule_set));

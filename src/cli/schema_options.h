@@ -14,7 +14,8 @@ Result<std::shared_ptr<serde::SchemaProvider>> open_registry(Properties& propert
 std::string prefix_of(serde::Role role);
 
 // What `value.schema.id`, `value.schema` or `value.schema.file` gives, with `value.refs` and the
-// like, or the same for a key. Absent if none of the three is set.
+// like, or the same for a key. Absent if none of the three is set. With no `format` it is Avro,
+// unless a file's extension says otherwise.
 Result<std::optional<serde::TextSchema>> schema_in(const serde::Setup& setup,
                                                    std::string_view format);
 

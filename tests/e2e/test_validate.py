@@ -41,7 +41,7 @@ def test_unreadable_input_is_named(route, tmp_path):
     ("arguments", "good", "bad", "named"),
     [
         (
-            ["--format", "json", "--schema", "load.json"],
+            ["--schema", "load.json"],
             {"load_id": "a"},
             {"load_id": "a", "pallets": "x"},
             "pallets",
@@ -55,10 +55,24 @@ def test_other_formats(arguments, good, bad, named):
     refused(run("validate", *arguments, lines=[good, bad], cwd=folder), "line 2", named)
 
 
-def test_json_schema_read_as_avro_points_to_the_format_flag():
-    refused(
-        run("validate", "--schema", EXAMPLES / "schemas" / "load.json"), "load.json", "--format"
-    )
+@pytest.mark.parametrize("name", ["code.jsonschema", "code.json", "code.txt"])
+def test_json_schema_that_is_also_valid_avro_is_taken_for_what_it_is(name, tmp_path):
+    (tmp_path / name).write_text('{"type":"string","maxLength":1}')
+    arguments = ("validate", "--schema", tmp_path / name)
+    refused(run(*arguments, lines=['"a"', '"abc"']), "line 2", "1 of 2")
+    assert printed(run(*arguments, "--format", "avro", lines=['"abc"'])) == ["Valid records: 1"]
+
+
+def test_references_are_found_beside_the_file(tmp_path):
+    (tmp_path / "user.avsc").write_text(compact(USER))
+    arguments = ("validate", "--schema", tmp_path / "user.avsc")
+    refused(run(*arguments), "user.avsc", "No file was found for")
+    (tmp_path / "address.avsc").write_text(compact(ADDRESS))
+    refused(run(*arguments, lines=[{"a": {"city": "x"}}, {"a": {"city": 1}}]), "a.city", "1 of 2")
+
+
+def test_record_over_several_lines_is_explained(route):
+    refused(run(*route, lines=["{", '  "stops": []', "}"]), "on one line")
 
 
 def test_kind_of_schema_is_guessed_in_any_case_of_letters(tmp_path):
