@@ -234,6 +234,15 @@ def test_bad_manifest_is_refused(shared_server, folder, manifest, words):
     refused(Tenet(shared_server.url)("plan", folder), words)
 
 
+def test_manifest_that_would_be_passed_over_is_refused(tenet, folder):
+    manifest = {"files": {"gate.avsc": {"subject": "gates-value"}}}
+    save(folder, {"sub/gate.avsc": GATE, "sub/tenet.json": manifest, "stop.avsc": STOP})
+    refused(tenet("apply", folder, "--yes"), "sub/tenet.json", "exclude")
+    assert applied(tenet, save(folder, {"tenet.json": {"exclude": ["sub"]}})) == {"stop": "create"}
+    (folder / "sub/tenet.json").rename(folder / "sub/Tenet.json")
+    refused(tenet("plan", folder / "sub"), "Tenet.json", "name it tenet.json")
+
+
 def test_only_schemas_are_taken_and_each_once(tenet, folder):
     files = {"real/gate.avsc": GATE, ".git/a.avsc": "{", "real/.#gate.avsc": "{", "README.md": "x"}
     save(folder, files | {"data.json": {"gate": "g"}, "parts.json": {"mine": {"type": "string"}}})

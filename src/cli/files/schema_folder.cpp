@@ -40,6 +40,21 @@ void refuse_shared_subjects(std::span<LocalSchema* const> schemas) {
   }
 }
 
+// Passing over it would give its files other subjects and levels than it says.
+Status refuse_stray_manifest(const LocalSchema& file) {
+  const std::string name = file.absolute.filename();
+  if (file.is_in_manifest || !equals_ignoring_case(name, Manifest::file_name)) return {};
+  if (name == Manifest::file_name) {
+    return fail(Code::bad_request,
+                "{} is the manifest of another folder. Run the command on that folder, or put it "
+                "under \"exclude\" in a {} at the top",
+                file.path, name);
+  }
+  if (!file.content.is_other_json) return {};
+  return fail(Code::bad_request, "{} is no schema. If it is a manifest, name it {}", file.path,
+              Manifest::file_name);
+}
+
 }  // namespace
 
 Result<SchemaFolder> SchemaFolder::at(const fs::path& folder, Depth depth) {
@@ -160,6 +175,7 @@ Result<std::vector<const LocalSchema*>> SchemaFolder::all(std::vector<std::strin
   std::vector<LocalSchema*> schemas;
   for (const std::string& path : *listed_) {
     LocalSchema& schema = load(path).schema;
+    TENET_TRY(refuse_stray_manifest(schema));
     if (!is_valid_utf8(path.substr(std::min(root_.native().size(), path.size())))) {
       schema.problem = Error{Code::invalid_subject, schema.path + ": its name is not UTF-8"};
     }

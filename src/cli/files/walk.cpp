@@ -25,7 +25,7 @@ Result<std::vector<fs::path>> find_schema_files(const fs::path& folder, const Ma
          entry.increment(error)) {
       const std::string name = entry->path().filename();
       fs::path path = inner / name;
-      if (name.starts_with('.') || name == Manifest::file_name || manifest.excludes(path)) continue;
+      if (name.starts_with('.') || path == Manifest::file_name || manifest.excludes(path)) continue;
       std::error_code unread;  // A broken link is kept, so that reading it reports the cause.
       if (entry->is_directory(unread)) {
         if (depth == Depth::one_folder) continue;

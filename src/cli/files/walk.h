@@ -10,8 +10,8 @@ namespace tenet::cli {
 
 enum class Depth { one_folder, whole_tree };
 
-// Paths from `folder`, sorted. Hidden names, manifests and what `manifest` excludes are left out.
-// Links are followed, but no folder is entered twice.
+// Paths from `folder`, sorted. Hidden names, the folder's manifest and what it excludes are left
+// out. Links are followed, but no folder is entered twice.
 Result<std::vector<std::filesystem::path>> find_schema_files(const std::filesystem::path& folder,
                                                              const Manifest& manifest, Depth depth);
 
