@@ -1,9 +1,12 @@
 #include <algorithm>
 #include <array>
 
+#include "cli/confirmation.h"
 #include "cli/kafka_options.h"
 #include "cli/table.h"
 #include "kafka/admin.h"
+#include "kafka/describe.h"
+#include "store/kafka/names.h"
 
 namespace tenet::cli {
 namespace {
@@ -67,18 +70,42 @@ Exit list_topics(Arguments arguments) {
   }));
 }
 
+// The usual names, or a compacted topic of one partition with an audit topic beside it.
+bool holds_registry(kafka::Connection& connection, const std::vector<kafka::Topic>& topics,
+                    const std::string& name) {
+  for (const kafka::Topic& topic : topics) {
+    const store::KafkaNames names(topic.name);
+    if (name != names.topic && name != names.audit_topic) continue;
+    if (names.topic == store::KafkaNames::default_topic) return true;
+    if (topic.partitions != 1 ||
+        std::ranges::count(topics, names.audit_topic, &kafka::Topic::name) == 0)
+      continue;
+    // Whoever may delete a topic need not be allowed to read its settings.
+    Result<Properties> config = kafka::topic_config(connection, names.topic);
+    if (!config || (*config)["cleanup.policy"] == "compact") return true;
+  }
+  return false;
+}
+
 Exit delete_topics(Arguments arguments) {
   std::vector<std::string> names;
   bool may_be_absent = false;
   Options options("topic delete", "Delete Kafka topics with their records. Their subjects stay");
   options.add_repeated("name", "NAME", names, "Exact names, not patterns").positional().required();
   options.add_switch("if-exists", may_be_absent, "Succeed if a topic is not there");
+  const Confirmation confirmation(options);
   Table table(options, {"deleted"});
   const KafkaOptions kafka_options(options, "");
   if (const std::optional<Exit> exit = options.parse(arguments)) return *exit;
 
   const Status outcome =
       connect(kafka_options).and_then([&](kafka::Connection connection) -> Status {
+        TENET_ASSIGN(const std::vector<kafka::Topic> topics, connection.topics());
+        for (const std::string& name : names) {
+          if (!holds_registry(connection, topics, name)) continue;
+          TENET_TRY(confirmation.ask(fmt::format(
+              "The topic '{}' seems to be a schema registry's own. Delete it for good?", name)));
+        }
         for (const std::string& name : names) {
           TENET_ASSIGN(const bool deleted, kafka::delete_topic(connection, name));
           if (deleted) table.add({name});

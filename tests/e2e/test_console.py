@@ -38,6 +38,25 @@ def test_topics_are_created_listed_and_deleted(cluster, subject):
     refused(cluster.run("topic", "create", "a b"), "'a b'")
 
 
+def test_deleting_a_registrys_topic_must_be_confirmed(cluster, subject):
+    own, plain = f"{subject}-own", f"{subject}-plain"
+    for name, policy in ((own, "compact"), (plain, "delete")):
+        cluster.create(name, **{"cleanup.policy": policy})
+        cluster.create(f"{name}_audit")
+    for name in (own, f"{own}_audit"):
+        refused(cluster.run("topic", "delete", plain, name), name, "registry", "--yes")
+    printed(cluster.run("topic", "delete", plain, f"{plain}_audit"))
+    assert len(printed(cluster.run("topic", "delete", own, f"{own}_audit", "--yes"))) == 3
+
+
+def test_extension_of_a_schema_file_gives_its_format(cluster, api, topic, tmp_path):
+    (tmp_path / "code.jsonschema").write_text('{"type":"string","maxLength":1}')
+    properties = flags({"value.schema.file": str(tmp_path / "code.jsonschema")})
+    result = cluster.run("produce", "--topic", topic, *properties, lines=['"a"', '"abc"'])
+    refused(result, "line 2")
+    assert api.version(f"{topic}-value", 1)["schemaType"] == "JSON"
+
+
 @pytest.mark.parametrize("address_flag", ["--bootstrap-server", "--broker-list"])
 def test_round_trip(cluster, api, topic, address_flag):
     properties = flags({"value.schema": PARCEL, "schema.registry.url": cluster.url})
