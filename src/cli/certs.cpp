@@ -37,14 +37,8 @@ Result<auth::Trust> fetch(const RegistryOptions& options, const std::string& fin
   if (!fingerprint.empty()) {
     TENET_ASSIGN(registry, unverified(registry));
   }
-  Result<std::string> pem = registry.send(own_request("GET", "/certs/ca.pem"));
-  if (!pem && pem.error().message.find("certificate") != std::string::npos &&
-      pem.error().code == Code::connection_failed) {
-    pem.error().message +=
-        "\nTo fetch a CA that you do not trust yet, pass --fingerprint from the server's log";
-  }
-  TENET_TRY(pem);
-  TENET_ASSIGN(auth::Trust trust, auth::Trust::read(*pem));
+  TENET_ASSIGN(const std::string pem, registry.send(own_request("GET", "/certs/ca.pem")));
+  TENET_ASSIGN(auth::Trust trust, auth::Trust::read(pem));
   if (fingerprint.empty() || is_same_fingerprint(fingerprint, trust.fingerprint)) return trust;
   return fail(Code::bad_reply, "The CA from {} has another fingerprint: {}", registry.url(),
               trust.fingerprint);

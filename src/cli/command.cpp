@@ -1,5 +1,7 @@
 #include "cli/command.h"
 
+#include <vector>
+
 #include <fmt/core.h>
 
 #include "cli/output.h"
@@ -11,6 +13,11 @@ Exit dispatch(std::string_view parent, std::string_view description,
   const std::string_view name = arguments.empty() ? "" : arguments.front();
   for (const Command& command : commands) {
     if (command.name == name) return command.run(arguments.subspan(1));
+  }
+  if (name == "help" && arguments.size() > 1) {
+    std::vector<const char*> asking(arguments.begin() + 1, arguments.end());
+    asking.push_back("--help");
+    return dispatch(parent, description, commands, asking);
   }
   const bool wants_help = name == "--help" || name == "-h" || name == "help";
   FILE* to = wants_help ? stdout : stderr;

@@ -7,10 +7,12 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "cli/config_file.h"
 #include "cli/input.h"
+#include "cli/output.h"
 
 namespace tenet::cli {
 namespace {
@@ -36,13 +38,14 @@ std::string show_bytes(size_t bytes) {
 }
 
 Result<size_t> parse_number(std::string_view text, bool is_bytes, size_t most) {
-  std::string_view digits = text;
+  std::string digits(text);
   size_t scale = 1;
   for (const auto& [unit, size] : byte_units) {
     if (!is_bytes || !text.ends_with(unit)) continue;
     digits = trim(text.substr(0, text.size() - unit.size()));
     scale = size;
   }
+  std::erase(digits, '_');  // As TOML allows.
   const size_t number = parse_integer<size_t>(digits).value_or(0);
   if (number >= 1 && number <= most / scale) return number * scale;
   return fail(Code::bad_request, "'{}' is not a whole number from 1 to {}", text,
@@ -97,6 +100,24 @@ void declare(CLI::App& app, const Setting& setting) {
   if (!setting.is_positional) option->take_all();
   if (setting.is_positional && setting.repeats) option->expected(1, -1)->allow_extra_args();
   if (!setting.bare_value.empty()) option->expected(0, 1)->default_str(setting.bare_value);
+}
+
+// A misspelt one cannot be an error, since other programs set variables too.
+void warn_of_unknown_variables(const Settings& settings) {
+  // The other commands' own, and what Kubernetes sets for a service named `tenet`.
+  constexpr std::array others = {"TENET_CONFIG",           "TENET_URL",    "TENET_CA_CERT",
+                                 "TENET_CLIENT_",          "TENET_TOKEN=", "TENET_PASSWORD",
+                                 "TENET_BOOTSTRAP_SERVER", "TENET_PORT",   "TENET_SERVICE_"};
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    const std::string_view name = text.substr(0, text.find('='));
+    const auto is_named = [&](const Setting& it) { return variable_for(it.name) == name; };
+    if (!name.starts_with("TENET_") || std::ranges::any_of(settings, is_named) ||
+        std::ranges::any_of(others, [&](const char* start) { return text.starts_with(start); })) {
+      continue;
+    }
+    warn(fmt::format("The variable {} is no setting, and is ignored", excerpt(name)));
+  }
 }
 
 // Each source overwrites the one before.
@@ -255,6 +276,7 @@ std::optional<Exit> Options::parse(Arguments arguments) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? Exit::done : Exit::wrong_usage;
   }
+  if (sources_ == Sources::flags_variables_and_file) warn_of_unknown_variables(settings_);
   const Status applied = set_all(app, config_file, settings_);
   if (!applied) return report(applied.error(), Exit::wrong_usage);
   return std::nullopt;

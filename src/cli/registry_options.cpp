@@ -104,8 +104,14 @@ Result<Registry> Registry::open(Properties properties) {
 
 Result<std::string> Registry::send(const client::Request& request) const {
   Result<std::string> reply = transport_->send(request);
-  if (!reply && http_status(reply.error().code) == 401) {
-    reply.error().message += fmt::format("\nSign in with `tenet login {} --user NAME`", url_);
+  if (reply) return reply;
+  auto& [code, message] = reply.error();
+  if (http_status(code) == 401) {
+    message += fmt::format("\nSign in with `tenet login {} --user NAME`", url_);
+  } else if (code == Code::connection_failed && message.starts_with(client::untrusted_peer)) {
+    message +=
+        "\nName its CA with --ca-cert. To fetch that, run `tenet certs --fingerprint` with the one "
+        "in the server's log";
   }
   return reply;
 }

@@ -26,7 +26,7 @@ Status settle_arguments(Addition& addition) {
   } else if (!addition.argument.empty()) {
     return fail(Code::invalid_setting, "'{}' was not expected here; see --help", addition.argument);
   }
-  if (addition.path.empty()) return fail(Code::invalid_setting, "--file is required");
+  if (addition.path.empty()) return fail(Code::invalid_setting, "FILE is required");
   return {};
 }
 

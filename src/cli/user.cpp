@@ -23,7 +23,7 @@ Result<UserReply> ask(const RegistryOptions& where, const client::Request& reque
   return registry.ask<UserReply>(request);
 }
 
-Status print_user(const UserReply& user, const OutputStyle& style) {
+Status print_user(const UserReply& user, const OutputStyle& style, const std::string& files = {}) {
   if (style.is_json()) return print_reply(api::to_json(user), user.kafka);
   std::string text = labelled_lines({{"User", user.name},
                                      {"Sign-in", std::string(api::name_of(user.auth_type))},
@@ -31,7 +31,8 @@ Status print_user(const UserReply& user, const OutputStyle& style) {
                                      {"On Kafka", yes_or_no(user.on_broker)},
                                      {"Created", format_time(user.created_ms)},
                                      {"Rotated", format_time(user.rotated_ms.value_or(0))},
-                                     {"Password", user.password}});
+                                     {"Password", user.password},
+                                     {"Saved in", files}});
   if (!user.certificate.empty()) text += '\n' + user.certificate + user.private_key;
   if (!user.password.empty() || !user.private_key.empty()) {
     text += "This is the only time that it is shown. If it is lost, rotate it.\n";
@@ -51,8 +52,9 @@ class Issuing {
     if (error) return fail(Code::io_failed, "Cannot make {}: {}", folder_, error.message());
     TENET_ASSIGN(UserReply user, ask(where_, request.at_most_once()));
     // What could not be saved is printed, since it cannot be asked for again.
-    Status saved = folder_.empty() ? Status() : save(user);
-    TENET_TRY(print_user(user, style_));
+    std::string files;
+    Status saved = folder_.empty() ? Status() : save(user, files);
+    TENET_TRY(print_user(user, style_, files));
     return saved;
   }
 
@@ -64,13 +66,16 @@ class Issuing {
     return options;
   }
 
-  Status save(UserReply& user) const {
+  Status save(UserReply& user, std::string& files) const {
     const std::string stem = std::filesystem::path(user.name).filename();
     for (const auto& [ending, text] : {std::pair{".password", &user.password},
                                        {".crt", &user.certificate},
                                        {".key", &user.private_key},
                                        {".ca.pem", &user.ca_certificate}}) {
-      if (!text->empty()) TENET_TRY(write_private_file(folder_ + '/' + stem + ending, *text));
+      if (text->empty()) continue;
+      const std::string path = std::filesystem::path(folder_) / (stem + ending);
+      TENET_TRY(write_private_file(path, *text));
+      files += (files.empty() ? "" : ", ") + path;
     }
     static_cast<api::Credential&>(user) = {};
     return {};

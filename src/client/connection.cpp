@@ -97,22 +97,27 @@ void configure(CURL* handle, const Settings& settings) {
 }
 
 Attempt failed_transfer(CURLcode code, const Endpoint& endpoint, std::string_view cause) {
-  const auto failure = [&](Code kind, Fault fault) {
-    return Attempt{fail(kind, "No answer from the registry at {}: {}", endpoint.url, cause), fault};
+  const auto failure = [&](Fault fault, std::string_view what = "No answer from",
+                           Code kind = Code::connection_failed) {
+    return Attempt{fail(kind, "{} the registry at {}: {}", what, endpoint.url, cause), fault};
   };
+
   switch (code) {
     case CURLE_WRITE_ERROR:
       return {fail(Code::bad_reply, "The reply from {} is longer than http.max.reply.bytes allows",
                    endpoint.url)};
-    case CURLE_OPERATION_TIMEDOUT: return failure(Code::timed_out, Fault::passing);
+    case CURLE_OPERATION_TIMEDOUT:
+      return failure(Fault::passing, "No answer from", Code::timed_out);
     case CURLE_COULDNT_CONNECT:
     case CURLE_COULDNT_RESOLVE_HOST:
-    case CURLE_COULDNT_RESOLVE_PROXY:
-    case CURLE_SSL_CONNECT_ERROR: return failure(Code::connection_failed, Fault::unsent);
-    case CURLE_PEER_FAILED_VERIFICATION:
-    case CURLE_SSL_CACERT_BADFILE:
-    case CURLE_SSL_CERTPROBLEM: return failure(Code::connection_failed, Fault::lasting);
-    default: return failure(Code::connection_failed, Fault::passing);
+    case CURLE_COULDNT_RESOLVE_PROXY: return failure(Fault::unsent);
+    case CURLE_SSL_CONNECT_ERROR:
+      return failure(Fault::unsent, "Cannot agree on TLS, which https:// asks for, with");
+    case CURLE_PEER_FAILED_VERIFICATION: return failure(Fault::lasting, untrusted_peer);
+    case CURLE_SSL_CACERT_BADFILE: return failure(Fault::lasting, "Cannot use the CA file for");
+    case CURLE_SSL_CERTPROBLEM:
+      return failure(Fault::lasting, "Cannot use the client certificate and its key for");
+    default: return failure(Fault::passing);
   }
 }
 

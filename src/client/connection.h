@@ -9,6 +9,9 @@
 
 namespace tenet::client {
 
+// How the message starts when the registry's certificate fails verification.
+constexpr std::string_view untrusted_peer = "Cannot trust the certificate of";
+
 // What came of sending a request once.
 struct Attempt {
   enum class Fault {

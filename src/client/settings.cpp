@@ -51,8 +51,8 @@ std::vector<Endpoint> read_endpoints(PropertyReader& reader) {
     if (!endpoint) {
       // Not quoted: there is no telling which part of a malformed address is a password.
       reader.refuse(url_setting,
-                    fmt::format("must list addresses like https://HOST:PORT, with any credentials "
-                                "percent-encoded; address {} is not one",
+                    fmt::format("must list addresses that start with http:// or https://, with any "
+                                "credentials percent-encoded; address {} is not one",
                                 endpoints.size() + 1));
       break;
     }

@@ -115,7 +115,7 @@ def test_login_checks_the_certificate_and_the_password(home, start_secured, tmp_
     login = "login", server.url, "--user", "admin"
     trust = "--ca-cert", server.ca.name
     refused(home(*login), "--password-stdin", status=2)
-    refused(home(*login, "--password-stdin", lines=[server.admin_password]), "certificate")
+    refused(home(*login, "--password-stdin", lines=[server.admin_password]), "--ca-cert")
     refused(home(*login, *trust, "--password-stdin", lines=["wrong"], cwd=server.ca.parent))
     assert not (tmp_path / "tenet").exists()
 

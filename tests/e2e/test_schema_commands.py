@@ -22,10 +22,14 @@ def test_help_has_an_example(command):
     assert f"tenet {command} " in Tenet().text(*command.split(), "--help").split("Examples:")[1]
 
 
+def test_help_is_also_a_command():
+    assert Tenet().text("help", "schema", "add") == Tenet().text("schema", "add", "--help")
+
+
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("schema add", "--file is required"),
+        ("schema add", "FILE is required"),
         ("schema add --file a.avsc --subject s b.avsc", "b.avsc"),
         ("schema show", "SUBJECT is required"),
         ("schema show s --version 1.0.0", "--version-name"),

@@ -43,6 +43,11 @@ def test_flag_beats_variable_beats_file(start_server, tmp_path):
     assert default_level(start_server(*file, "--compatibility", "NONE", env=env)) == "NONE"
 
 
+def test_misspelt_variable_is_named(start_server):
+    env = {"TENET_AUHT": "true", "TENET_MAX_FIELDS": "20_000", "TENET_PORT": "1", "TENET_URL": "x"}
+    assert re.findall(r"variable (\w+)", start_server(env=env).log) == ["TENET_AUHT"]
+
+
 def test_config_file_may_have_a_bom_and_crlf(tmp_path):
     lines = [
         "compatibility = FULL",

@@ -188,6 +188,7 @@ def test_password_is_printed_once_or_saved_privately(admin, tmp_path):
     assert "Password" not in admin.run("user", "show", "a").stdout
 
     saved = tmp_path / "new" / "a.password"
+    assert str(saved) in admin.run("user", "rotate", "a", "--save", saved.parent).stdout
     assert "password" not in admin.json("user", "rotate", "a", "--save", saved.parent)
     assert stat.S_IMODE(saved.stat().st_mode) == 0o600
     api = admin.api_of({"name": "a", "password": saved.read_text()})
