@@ -18,11 +18,11 @@ std::string_view string_at(const json::Value& object, std::string_view key) {
   return value && value->if_string() ? std::string_view(*value->if_string()) : std::string_view();
 }
 
-// Spelling can add digits, and stored text must be readable too.
+// Spelling can add digits or raise the exponent, and stored text must be readable too.
 std::optional<std::string> lasting_spelling(std::string_view number) {
   auto spelling = java_spelling(number);
-  if (spelling && *spelling != number && !java_spelling(*spelling)) return std::nullopt;
-  return spelling;
+  if (!spelling || *spelling == number) return spelling;
+  return java_spelling(*spelling) && json::parse(*spelling) ? spelling : std::nullopt;
 }
 
 Status respell_numbers(json::Value& value) {

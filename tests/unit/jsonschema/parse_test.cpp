@@ -54,6 +54,7 @@ TEST(JsonSchemaParse, NamesTheCauseAndThePlace) {
       {modern("{'$defs':{'a':{'$ref':'#/b'}}}"), "'#/b' at #/$defs/a leads nowhere"},
       {"{'not':{'$ref':'#/definitions/a'},'definitions':{'a':{'type':1}}}", "#/definitions/a/type"},
       {"{'default':1." + std::string(997, '1') + "e-6}", "too many digits"},
+      {"{'default':21e2147483647}", "too large an exponent"},
       {"{'$ref':'https://example.invalid/a.json'}", "Nothing is fetched"},
       {"{'not':{'pattern':'('}}", "'(' at #/not is not a regular expression"},
       {"{'default':0." + std::string(1000, '1') + "}", "too many digits"},
