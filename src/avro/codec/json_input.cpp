@@ -7,8 +7,8 @@
 
 #include "avro/codec/explain.h"
 #include "avro/codec/json_numbers.h"
+#include "avro/codec/repeated_keys.h"
 #include "avro/codec/transcode.h"
-#include "base/quick_hash.h"
 #include "base/text.h"
 #include "json/parse.h"
 
@@ -25,8 +25,8 @@ constexpr size_t max_json_depth = 2 * max_value_depth + 4;
 // Kept between calls, for its memory.
 struct Scratch {
   simdjson::dom::parser parser;
-  std::vector<std::optional<Element>> fields;               // Of each record being written.
-  std::vector<std::pair<uint64_t, std::string_view>> keys;  // Of one map, with their hashes.
+  std::vector<std::optional<Element>> fields;  // Of each record being written.
+  RepeatedKeys keys;
   std::string bytes;
 };
 
@@ -60,15 +60,17 @@ std::optional<uint32_t> find_member(const Shape& record, std::string_view key, s
 
 class JsonEncoder {
  public:
-  JsonEncoder(std::string_view source, Writer out, Scratch& scratch, const JsonOptions& options)
+  JsonEncoder(std::string_view source, Element root, Writer out, Scratch& scratch,
+              const JsonOptions& options)
       : source_(source),
+        root_(root),
         out_(out),
         scratch_(scratch),
         wraps_(options.unions != JsonOptions::Unions::bare) {}
 
-  Status run(const Shape& shape, Element value) {
+  Status run(const Shape& shape) {
     scratch_.fields.clear();
-    const bool written = write(shape, value);
+    const bool written = write(shape, root_);
     out_.finish();
     const Output& output = *out_.output;
     if (written && output.flaw == Flaw::none) return {};
@@ -82,12 +84,11 @@ class JsonEncoder {
     return false;
   }
 
-  // How the source spells a fraction that became this whole double; empty if it has none.
+  // How the source spells the value, if it is a fraction that became a whole double.
   std::string_view fraction_rounded_to(Element value) {
     if (value.type() != Kind::DOUBLE) return {};
-    if (!fractions_) fractions_ = rounded_fractions(source_);
-    const auto found = fractions_->find(value.get_double().value_unsafe());
-    return found == fractions_->end() ? std::string_view() : found->second;
+    if (!fractions_) fractions_.emplace(source_, root_);
+    return fractions_->spelling_of(value);
   }
 
   std::string shown(Element value) {
@@ -279,13 +280,13 @@ class JsonEncoder {
 
   // Readers would keep only one of a key's values.
   bool write_map(const Shape& shape, simdjson::dom::object entries) {
-    auto& keys = scratch_.keys;
+    RepeatedKeys& keys = scratch_.keys;
     keys.clear();
-    for (const auto entry : entries) keys.emplace_back(quick_hash(entry.key), entry.key);
-    std::ranges::sort(keys);
-    const auto repeat = std::ranges::adjacent_find(keys);
-    if (repeat == keys.end()) return write_items(shape, entries);
-    return refuse(fmt::format("the key '{}' is given twice", excerpt(repeat->second)));
+    const size_t map = keys.begin_map();
+    for (const auto entry : entries) keys.add(map, entry.key, 0);
+    const auto repeated = keys.end_map(map);
+    if (!repeated) return write_items(shape, entries);
+    return refuse(fmt::format("the key '{}' is given twice", excerpt(*repeated)));
   }
 
   template <class Items>
@@ -309,7 +310,8 @@ class JsonEncoder {
   }
 
   std::string_view source_;
-  std::optional<std::map<double, std::string_view>> fractions_;  // Found when first needed.
+  Element root_;
+  std::optional<RoundedFractions> fractions_;  // Found when first needed.
   Writer out_;
   Scratch& scratch_;
   bool wraps_;
@@ -346,8 +348,8 @@ Status json_to_binary(const Schema& schema, std::string_view json, std::string& 
   TENET_ASSIGN(const detail::Element root, detail::parse_json(json, scratch.parser));
   detail::Output output(out);
   output.max_bytes = detail::max_output_bytes(json.size());
-  return detail::JsonEncoder(json, detail::Writer::to(output), scratch, options)
-      .run(*schema.layout().root, root);
+  return detail::JsonEncoder(json, root, detail::Writer::to(output), scratch, options)
+      .run(*schema.layout().root);
 }
 
 }  // namespace tenet::avro

@@ -1,6 +1,8 @@
 #include "avro/codec/json_numbers.h"
 
+#include <bit>
 #include <cmath>
+#include <vector>
 
 #include "json/value.h"
 
@@ -21,6 +23,18 @@ void for_each_number(std::string_view text, Visit visit) {
   }
 }
 
+// In the order of the text.
+template <class Visit>
+void for_each_number(simdjson::dom::element value, const Visit& visit) {
+  if (simdjson::dom::array items; value.get(items) == simdjson::SUCCESS) {
+    for (const simdjson::dom::element item : items) for_each_number(item, visit);
+  } else if (simdjson::dom::object members; value.get(members) == simdjson::SUCCESS) {
+    for (const auto member : members) for_each_number(member.value, visit);
+  } else if (value.is_number()) {
+    visit(value);
+  }
+}
+
 bool has_fraction(std::string_view number) {
   const std::string_view digits = number.substr(0, number.find_first_of("eE"));
   const size_t last = digits.find_last_of("123456789");
@@ -34,14 +48,23 @@ bool has_fraction(std::string_view number) {
 
 }  // namespace
 
-std::map<double, std::string_view> rounded_fractions(std::string_view text) {
-  std::map<double, std::string_view> found;
-  for_each_number(text, [&](std::string_view number) {
-    if (!has_fraction(number)) return;
-    const double nearest = json::Number{std::string(number)}.to_double();
-    if (nearest == std::trunc(nearest)) found.emplace(nearest, number);
+RoundedFractions::RoundedFractions(std::string_view text, simdjson::dom::element root) {
+  static_assert(std::has_unique_object_representations_v<simdjson::dom::element>);
+  std::vector<std::string_view> numbers;
+  for_each_number(text, [&](std::string_view number) { numbers.push_back(number); });
+  size_t position = 0;
+  for_each_number(root, [&](simdjson::dom::element value) {
+    const std::string_view number = numbers.at(position++);
+    const double nearest = value.get_double().value_unsafe();
+    if (nearest == std::trunc(nearest) && has_fraction(number)) {
+      spellings_.emplace(std::bit_cast<Place>(value), number);
+    }
   });
-  return found;
+}
+
+std::string_view RoundedFractions::spelling_of(simdjson::dom::element value) const {
+  const auto found = spellings_.find(std::bit_cast<Place>(value));
+  return found == spellings_.end() ? std::string_view() : found->second;
 }
 
 std::string with_long_integers_as_reals(std::string_view text) {

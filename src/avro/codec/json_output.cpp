@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "avro/codec/repeated_keys.h"
 #include "avro/codec/transcode.h"
 #include "avro/defaults.h"
 #include "base/text.h"
@@ -61,8 +62,8 @@ char* print_real(Real number, char* at) {
 
 class JsonPrinter {
  public:
-  JsonPrinter(Reader from, Writer to, const JsonOptions& options)
-      : in(from), out(to), wraps_(options.unions != JsonOptions::Unions::bare) {}
+  JsonPrinter(Reader from, Writer to, RepeatedKeys& keys, const JsonOptions& options)
+      : in(from), out(to), keys_(keys), wraps_(options.unions != JsonOptions::Unions::bare) {}
 
   void print(const Shape& shape) {
     switch (shape.type) {
@@ -149,28 +150,35 @@ class JsonPrinter {
     if (!in.enter()) return;
     const bool has_keys = shape.type == Type::map;
     out.write_raw(has_keys ? '{' : '[');
+    const size_t map = keys_.begin_map();
     bool is_first = true;
     while (size_t count = in.read_count(has_keys || shape.element().takes_bytes)) {
       for (; count > 0 && !in.failed(); --count) {
         if (!std::exchange(is_first, false)) out.write_raw(',');
         if (has_keys) {
-          print_string(in.read_sized(), Type::string);
+          const std::string_view key = in.read_sized();
+          keys_.add(map, key, out.output->size(out.at));
+          print_string(key, Type::string);
           out.write_raw(':');
         }
         print(shape.element());
       }
     }
+    if (has_keys) keys_.end_map(map);
     out.write_raw(has_keys ? '}' : ']');
     in.leave();
   }
 
+  RepeatedKeys& keys_;
   bool wraps_;
 };
 
 }  // namespace
 
 void write_json(Reader& in, const Shape& shape, Writer& out, const JsonOptions& options) {
-  JsonPrinter printer(in, out, options);
+  thread_local RepeatedKeys keys;
+  keys.clear();
+  JsonPrinter printer(in, out, keys, options);
   if (shape.type == Type::union_) {
     printer.print_union(shape, options.unions == JsonOptions::Unions::wrapped);
   } else {
@@ -178,6 +186,10 @@ void write_json(Reader& in, const Shape& shape, Writer& out, const JsonOptions& 
   }
   in = printer.in;
   out = printer.out;
+  if (!keys.any() || in.failed()) return;
+  Output& output = *out.output;
+  out.at = output.flush(out.at);
+  if (output.flaw == Flaw::none) keys.erase_replaced(output.out, output.start);
 }
 
 }  // namespace tenet::avro::detail

@@ -168,6 +168,29 @@ TEST(AvroJson, AnIntegerHasNoFractionHoweverSmall) {
   EXPECT_TRUE(binary_of(mixed, R"({'s':'\' 2.00000000000000000001','n':2.0,'x':1e-400})"));
 }
 
+TEST(AvroJson, EachNumberIsJudgedByItsOwnSpelling) {
+  const std::string pair = record("R", field("n", "'long'") + "," + field("x", "'double'"));
+  const std::string zeros = must(binary_of(pair, "{'n':0,'x':0}"));
+  EXPECT_EQ(must(binary_of(pair, "{'n':0.0,'x':1e-400}")), zeros);
+  EXPECT_EQ(must(binary_of(pair, "{'x':1e-400,'n':-0.0}")), zeros);
+  const std::string pairs = "{'type':'array','items':" + pair + "}";
+  const std::string first = "[{'x':123456789012345678901,'n':1.0},{'x':1.00000000000000000001,";
+  EXPECT_TRUE(binary_of(pairs, first + "'n':1.0}]"));
+  EXPECT_TRUE(fails_with(binary_of(pairs, first + "'n':1.00000000000000000002}]"),
+                         Code::invalid_data, "expected long, got 1.00000000000000000002"));
+}
+
+TEST(AvroJson, OfAMapsEntriesWithOneKeyTheLastIsPrinted) {
+  const Schema maps = schema_of("{'type':'map','values':{'type':'map','values':'int'}}");
+  // a: {x: 1, x: 2}, b: {x: 3, y: 4, x: 5, x: 6}, and in a second block a: {a: 7}.
+  const std::string bytes = from_hex(
+      "04 02 61 04 02 78 02 02 78 04 00 02 62 08 02 78 06 02 79 08 02 78 0a 02 78 0c 00 "
+      "02 02 61 02 02 61 0e 00 00");
+  std::string json = "before ";
+  must(binary_to_json(maps, bytes, json));
+  EXPECT_EQ(json, R"(before {"b":{"y":4,"x":6},"a":{"a":7}})");
+}
+
 TEST(AvroJson, AMapTakesEachKeyOnce) {
   const std::string maps = "{'type':'map','values':{'type':'map','values':'double'}}";
   EXPECT_TRUE(binary_of(maps, "{'a':{'a':1,'b':123456789012345678901},'b':{'a':1}}"));
