@@ -1,6 +1,7 @@
 #include "jsonschema/graph.h"
 
 #include <array>
+#include <tuple>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -14,6 +15,9 @@ using K = Keyword;
 
 // A long `$id` is written once, and read again for every `$ref` under it.
 constexpr size_t max_address_bytes_per_schema_byte = 4;
+
+// Ten times the nodes of the largest real schemas.
+constexpr size_t nodes_before_sharing = 100'000;
 
 template <class Rules>
 Rules& ensure(std::unique_ptr<Rules>& group) {
@@ -173,10 +177,21 @@ class Loader {
     return node_for(graph_.catalog.enter(value, *resource_));
   }
 
+  // Three bytes of a list make a node, so those with no keywords come to share one. Not from the
+  // start, since a corrected text finds its place by the node.
+  const Node* list_item(const Value& item) {
+    if (graph_.nodes.size() < nodes_before_sharing || !members_of(item).empty()) {
+      return node_for(graph_.catalog.enter(item, *resource_));
+    }
+    const Node*& shared = blanks_[{resource_, item.kind(), is_true(item)}];
+    if (shared == nullptr) shared = node_for({&item, resource_});
+    return shared;
+  }
+
   Nodes subschemas(const Value& list) {
     Nodes nodes;
-    for (const Value& item : items_of(list))
-      nodes.push_back(node_for(graph_.catalog.enter(item, *resource_)));
+    nodes.reserve(items_of(list).size());
+    for (const Value& item : items_of(list)) nodes.push_back(list_item(item));
     return nodes;
   }
 
@@ -249,15 +264,17 @@ class Loader {
 
   void read_definitions(Node& node, std::string_view keyword, const Value& value) {
     for (const auto& [name, body] : members_of(value)) {
-      if (const Node* schema = subschema(body)) node.definitions.push_back({keyword, name, schema});
+      if (const Node* schema = subschema(body)) {
+        ensure(node.definitions).push_back({keyword, name, schema});
+      }
     }
   }
 
   void read_general_keyword(GeneralRules& rules, Keyword keyword, const Value& value) {
     switch (keyword) {
-      case K::all_of: rules.all_of = subschemas(value); break;
-      case K::any_of: rules.any_of = subschemas(value); break;
-      case K::one_of: rules.one_of = subschemas(value); break;
+      case K::all_of: ensure(rules.all_of) = subschemas(value); break;
+      case K::any_of: ensure(rules.any_of) = subschemas(value); break;
+      case K::one_of: ensure(rules.one_of) = subschemas(value); break;
       case K::negation: rules.negation = subschema(value); break;
       case K::condition: rules.condition = subschema(value); break;
       case K::then: rules.then = subschema(value); break;
@@ -340,6 +357,7 @@ class Loader {
   Graph& graph_;
   const Limits& limits_;
   boost::unordered_flat_map<const Value*, const Node*> known_;
+  std::map<std::tuple<const Resource*, JsonKind, bool>, const Node*> blanks_;
   std::vector<Resource*> resources_;  // Of each node.
   Resource* resource_ = nullptr;      // Of the node being read.
   std::vector<Postponed> postponed_;

@@ -49,6 +49,7 @@ size_t memory_bytes(const Schema& schema) {
     // Nearly every node is listed by one other, as a property or the like, with its hash slots.
     bytes += sizeof(node) + 2 * sizeof(Property) + bytes_of(node.numbers) + bytes_of(node.strings) +
              bytes_of(node.arrays) + bytes_of(node.objects) + bytes_of(node.general);
+    bytes += rules_in(node.arrays).positions.size() * sizeof(void*);
     if (const auto& values = rules_in(node.general).enumeration) {
       bytes += values->entries.size() * sizeof(ValueSet::Entry);
     }

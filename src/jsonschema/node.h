@@ -157,7 +157,7 @@ struct Link {
 struct GeneralRules {
   std::vector<Link> links;
   std::optional<ValueSet> enumeration, constant;
-  std::optional<Nodes> all_of, any_of, one_of;
+  std::unique_ptr<Nodes> all_of, any_of, one_of;
   const Node* negation = nullptr;
   const Node* condition = nullptr;
   const Node* then = nullptr;
@@ -171,6 +171,7 @@ struct Definition {
 };
 
 struct Node {
+  // In a vast schema, list items with no keywords share a node, and this is the first of them.
   const json::Value* source = nullptr;
   const Resource* resource = nullptr;
   const Term* term = nullptr;
@@ -183,7 +184,7 @@ struct Node {
   std::unique_ptr<ArrayRules> arrays;
   std::unique_ptr<ObjectRules> objects;
   std::unique_ptr<GeneralRules> general;
-  std::vector<Definition> definitions;  // Only in the main document.
+  std::unique_ptr<std::vector<Definition>> definitions;  // Only in the main document.
 
   // What finding a keyword in `source` costs. Unknown ones can make it any number.
   [[nodiscard]] size_t key_count() const {

@@ -66,7 +66,7 @@ class Walk {
     }
     if (!term.is_whole() || (definitions_ == Definitions::of_objects && term.kind != Kind::object))
       return;
-    for (const auto& [keyword, name, schema] : node.definitions) {
+    for (const auto& [keyword, name, schema] : rules_in(node.definitions)) {
       below(fmt::format("object.{}.{}.", keyword, name), schema);
     }
   }

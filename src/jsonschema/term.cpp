@@ -56,6 +56,7 @@ void remove_repeats(Terms& members) {
                         static_cast<size_t>(term->kind) * 2 + (term->integer ? 1 : 0);
     const auto [first, is_new] = firsts.emplace(hash, term);
     if (is_new) return false;
+    if (term == first->second) return true;
     if (bare) return is_bare_type(*first->second);
     return term->node != first->second->node && same_value(source, text_of(*first->second));
   });
@@ -100,7 +101,7 @@ class Builder {
 
  private:
   Term& add(Kind kind, const Node& node) {
-    Term& term = terms_.emplace_back(Term{kind, &node});
+    Term& term = terms_.emplace_back(Term{&node, kind});
     if (kind == Kind::reference) {
       references_.push_back(&term);
     } else {
@@ -112,7 +113,7 @@ class Builder {
   Term& implied(Kind kind, const Node& node, Terms members) {
     Term& term = add(kind, node);
     term.implied = true;
-    term.members = std::move(members);
+    term.combined = std::make_unique<Term::Members>(Term::Members{std::move(members)});
     return term;
   }
 
@@ -143,15 +144,15 @@ class Builder {
       // Confluent quirk: in the modern drafts a member's parts become members themselves, even of
       // an `anyOf` or a `oneOf`.
       if (node.dialect().is_modern() && term->implied && term->kind == Kind::all_of) {
-        members.insert(members.end(), term->members.begin(), term->members.end());
+        members.insert(members.end(), term->members().begin(), term->members().end());
       } else {
         members.push_back(term);
       }
     }
     Term& term = add(kind, node);
-    term.members = members;
-    remove_repeats(term.members);
-    if (term.members.size() < members.size()) term.with_repeats = std::move(members);
+    term.combined = std::make_unique<Term::Members>(Term::Members{members});
+    remove_repeats(term.combined->distinct);
+    if (term.members().size() < members.size()) term.combined->with_repeats = std::move(members);
     return &term;
   }
 

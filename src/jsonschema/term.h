@@ -19,19 +19,27 @@ enum class Kind : uint8_t {
 // clang-format on
 
 struct Term {
-  Kind kind = Kind::empty;
+  struct Members {
+    std::vector<const Term*> distinct;
+    std::vector<const Term*> with_repeats;  // Only if there are any.
+  };
+
   const Node* node = nullptr;  // Holds the rules for this kind.
+  Kind kind = Kind::empty;
   bool integer = false;
   bool implied = false;  // A combination that is not written as one.
   const Link* link = nullptr;
   // The end of the chain of references that starts here. That is a reference only if it leads
   // nowhere or round in a circle.
   const Term* resolved = nullptr;
-  std::vector<const Term*> members;       // Without repeats.
-  std::vector<const Term*> with_repeats;  // Only if there are any.
+  std::unique_ptr<Members> combined;
 
+  // Without repeats.
+  [[nodiscard]] const std::vector<const Term*>& members() const {
+    return rules_in(combined).distinct;
+  }
   [[nodiscard]] const std::vector<const Term*>& written_members() const {
-    return with_repeats.empty() ? members : with_repeats;
+    return combined && !combined->with_repeats.empty() ? combined->with_repeats : members();
   }
   [[nodiscard]] bool is_combined() const { return kind >= Kind::all_of && kind <= Kind::one_of; }
   // Stands for its whole node, and so has the node's annotations.

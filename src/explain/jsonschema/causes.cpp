@@ -9,7 +9,7 @@ using Terms = std::vector<const Term*>;
 constexpr size_t most_depth = 8;
 constexpr size_t most_causes = 32;
 
-Terms members_of(const Term& term) { return term.is_combined() ? term.members : Terms{&term}; }
+Terms members_of(const Term& term) { return term.is_combined() ? term.members() : Terms{&term}; }
 
 std::string_view name_of(const Term& term) {
   if (term.link != nullptr) return term.link->text;

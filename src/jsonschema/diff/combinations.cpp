@@ -108,8 +108,8 @@ Place place_of_member(const Term& combination, size_t index) {
 
 // Every member of the smaller side needs a compatible member of its own on the other.
 void match_members(const Comparison& pair) {
-  const std::vector<const Term*>& written = pair.writer.members;
-  const std::vector<const Term*>& read = pair.reader.members;
+  const std::vector<const Term*>& written = pair.writer.members();
+  const std::vector<const Term*>& read = pair.reader.members();
   Inquiry& inquiry = pair.inquiry;
   const bool from_writer = written.size() <= read.size();
   const auto [fewer, more] = std::minmax({written.size(), read.size()});
@@ -152,9 +152,9 @@ void compare_combinations(const Comparison& pair) {
   if (!keeps_or_widens_combinator(writer, reader)) {
     return pair.refuse({"COMBINED_TYPE_CHANGED", "combines its schemas in another way"});
   }
-  if (writer.members.size() < reader.members.size() && reader.kind == Kind::all_of) {
+  if (writer.members().size() < reader.members().size() && reader.kind == Kind::all_of) {
     pair.refuse({"PRODUCT_TYPE_EXTENDED", "has more schemas that must all hold"});
-  } else if (writer.members.size() > reader.members.size() && writer.kind != Kind::all_of) {
+  } else if (writer.members().size() > reader.members().size() && writer.kind != Kind::all_of) {
     pair.refuse({"SUM_TYPE_NARROWED", "has fewer alternatives"});
   }
   match_members(pair);
@@ -167,8 +167,8 @@ bool accept_through_member(const Comparison& pair) {
   if (!one_is_enough && combination.written_members().size() != 1) return false;
 
   const auto any_member = [&](auto test) {
-    for (size_t i = 0; i < combination.members.size() && pair.spend(); ++i) {
-      const Term& member = *combination.members[i];
+    for (size_t i = 0; i < combination.members().size() && pair.spend(); ++i) {
+      const Term& member = *combination.members()[i];
       if (test(in_reader ? pair.writer : member, in_reader ? member : pair.reader, i)) return true;
     }
     return false;

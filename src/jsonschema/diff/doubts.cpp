@@ -27,7 +27,7 @@ bool is_only_inferred(const Term& term) {
 // In the modern drafts, the rules take each part of a member for an alternative of its own.
 bool has_split_member(const Term& choice) {
   return !choice.implied &&
-         !std::ranges::all_of(choice.members, [](const Term* term) { return term->is_whole(); });
+         !std::ranges::all_of(choice.members(), [](const Term* term) { return term->is_whole(); });
 }
 
 // Whether each object requires this property, and lists values for it that no other does.
@@ -104,7 +104,7 @@ bool rules_can_err(const Term& writer, const Term& reader, Budget& budget) {
 }  // namespace
 
 void Doubts::consider(const Term& writer, const Term& reader) {
-  if (any_ || !budget_.spend(reader.members.size() / 8)) return;
+  if (any_ || !budget_.spend(reader.members().size() / 8)) return;
   any_ = rules_can_err(writer, reader, budget_) &&
          !likeness_.same(*writer.node, *reader.node, budget_);
 }

@@ -94,11 +94,11 @@ std::optional<bool> verdict_on_combinations(const Comparison& pair) {
     return pair.inquiry.accepts(writer, *member);
   };
   if (writer.is_combined() && writer.kind != Kind::all_of)
-    return std::ranges::all_of(writer.members, reads_member);
-  if (reader.kind == Kind::all_of) return std::ranges::all_of(reader.members, member_reads);
+    return std::ranges::all_of(writer.members(), reads_member);
+  if (reader.kind == Kind::all_of) return std::ranges::all_of(reader.members(), member_reads);
   if (!writer.is_combined() && !reader.is_combined()) return std::nullopt;
-  return std::ranges::any_of(reader.members, member_reads) ||
-         std::ranges::any_of(writer.members, reads_member);
+  return std::ranges::any_of(reader.members(), member_reads) ||
+         std::ranges::any_of(writer.members(), reads_member);
 }
 
 }  // namespace

@@ -14,6 +14,21 @@ Validation run(const Schema& schema, const std::string& data) {
   return validate(schema, must(json::parse(as_json(data))), budget);
 }
 
+TEST(JsonSchemaValidator, AVastListOfBlankSchemasSharesItsNodes) {
+  constexpr size_t count = 400'000;
+  std::string blanks;
+  for (size_t i = 0; i < count / 2; ++i) blanks += "{},true,";
+  const Schema schema = schema_of(
+      "{'items':[" + blanks +
+      "false],'properties':{'all':{'allOf':[true,{},true]},"
+      "'none':{'allOf':[true,false]},'one':{'oneOf':[{},{}]},'last':{'$ref':'#/items/400000'}}}");
+  EXPECT_LT(memory_bytes(schema), 128 * count);
+  EXPECT_FALSE(must(run(schema, "{'all':1}")));
+  for (const char* invalid : {"{'none':1}", "{'one':1}", "{'last':1}"}) {
+    EXPECT_TRUE(must(run(schema, invalid))) << invalid;
+  }
+}
+
 TEST(JsonSchemaValidator, TellsValidFromInvalid) {
   struct Case {
     std::string schema, valid, invalid;
