@@ -34,10 +34,13 @@ class TreeWriter {
   TreeWriter(const Structure& structure, size_t depth) : structure_(structure), depth_(depth) {}
 
   // Nothing if it is too large, which the root alone never is.
-  std::optional<std::string> text() && {
+  std::optional<std::string> text() {
     if (!write(structure_.root)) return std::nullopt;
     return std::move(text_);
   }
+
+  // The most groups that were open at once.
+  [[nodiscard]] size_t deepest() const { return deepest_; }
 
  private:
   bool write(const Field& field) {
@@ -49,6 +52,7 @@ class TreeWriter {
       out_.key("truncated").boolean(true);
     } else if (field.group) {
       open_.push_back(*field.group);
+      deepest_ = std::max(deepest_, open_.size());
       out_.key("fields").begin_array();
       for (const Field& member : structure_.groups[*field.group]) {
         if (!write(member)) return false;
@@ -62,6 +66,7 @@ class TreeWriter {
 
   const Structure& structure_;
   size_t depth_;
+  size_t deepest_ = 0;
   std::vector<size_t> open_;
   std::string text_;
   json::Writer out_{text_};
@@ -71,11 +76,16 @@ class TreeWriter {
 
 // A large tree is cut at one depth everywhere, so that its first field cannot crowd out the rest.
 void write_field_tree(json::Writer& out, const Structure& structure) {
-  for (size_t depth = most_depth;; depth = depth * 2 / 3) {
-    if (const auto text = TreeWriter(structure, depth).text()) {
+  for (size_t depth = most_depth;;) {
+    TreeWriter writer(structure, depth);
+    if (const auto text = writer.text()) {
       out.raw(*text);
       return;
     }
+    // A cut below all that was written would fail at the same place.
+    do {
+      depth = depth * 2 / 3;
+    } while (depth > 1 && depth >= writer.deepest());
   }
 }
 
