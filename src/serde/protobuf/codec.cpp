@@ -6,7 +6,6 @@
 #include "protobuf/library.h"
 #include "serde/protobuf/indexes.h"
 #include "serde/protobuf/json_guard.h"
-#include "serde/protobuf/json_size.h"
 #include "serde/protobuf/model.h"
 #include "serde/protobuf/plain_json.h"
 
@@ -20,31 +19,21 @@ Result<const gp::Descriptor*> take_type(const Types& writer, Framed& record) {
   return take_message_type(writer.file(), record.header_rest ? *record.header_rest : record.body);
 }
 
-// The option was renamed in Protobuf 26.
-void print_default_values(auto& options) {
-  if constexpr (requires { options.always_print_fields_with_no_presence; }) {
-    options.always_print_fields_with_no_presence = true;
-  } else {
-    options.always_print_primitive_fields = true;
-  }
-}
-
 class ProtobufEncoder final : public Encoder {
  public:
   ProtobufEncoder(SharedTypes types, const gp::Descriptor& type, std::string indexes)
-      : types_(std::move(types)), type_(type), indexes_(std::move(indexes)) {}
+      : types_(std::move(types)), type_(type), names_(type), indexes_(std::move(indexes)) {}
 
   std::string frame_suffix() const override { return indexes_; }
 
   Status from_json(std::string_view json, std::string& out) const override {
-    TENET_ASSIGN(const json::Value value, parse_json_input(json));
+    TENET_ASSIGN(json::Value value, parse_json_input(json));
     [[maybe_unused]] const protobuf::Silence silence;
     const DynamicMessage message = types_->make(type_);
-    if (fill_from_plain_json(value, *message)) return append_message(*message, {}, out);
-    TENET_TRY(check_json_input(type_, value));
+    if (fill_from_plain_json(names_, value, *message)) return append_message(*message, {}, out);
+    TENET_ASSIGN(const std::string text, guarded_json(names_, type_, std::move(value)));
     message->Clear();
-    const auto status =
-        gp::util::JsonStringToMessage(std::string(without_byte_order_mark(json)), message.get());
+    const auto status = gp::util::JsonStringToMessage(text, message.get());
     if (status.ok()) return append_message(*message, {}, out);
     const std::string cause(status.message());
     return fail(Code::invalid_data, "The record does not fit {}: {}",
@@ -55,6 +44,7 @@ class ProtobufEncoder final : public Encoder {
  private:
   SharedTypes types_;
   const gp::Descriptor& type_;
+  FieldNames names_;
   std::string indexes_;
 };
 
@@ -131,7 +121,7 @@ ProtobufDecoder::ProtobufDecoder(SharedTypes writer, SharedTypes reader, std::st
                                  const Options& options)
     : writer_(std::move(writer)),
       reader_(std::move(reader)),
-      proto_field_names_(options.proto_field_names) {
+      spelling_(options.proto_field_names ? FieldSpelling::proto : FieldSpelling::json) {
   if (!reader_) {
     if (const auto type = writer_->find(expected)) expected_indexes_ = message_indexes(**type);
     return;
@@ -155,41 +145,25 @@ Status ProtobufDecoder::read_unexpected(const Framed& record, gp::Message& messa
               wanted);
 }
 
+Result<const gp::Descriptor*> ProtobufDecoder::take_reader_type(Framed& record) const {
+  TENET_ASSIGN(const gp::Descriptor* written, take_type(*writer_, record));
+  const auto found = counterparts_.find(written);
+  if (found != counterparts_.end()) return found->second;
+  return fail(Code::incompatible_schema, "The record is a {}, which the reader schema lacks",
+              excerpt(written->full_name()));
+}
+
 Status ProtobufDecoder::read(const Framed& record, DynamicMessage& message) const {
   Framed rest = record;
-  TENET_ASSIGN(const gp::Descriptor* written, take_type(*writer_, rest));
-  const auto found = counterparts_.find(written);
-  if (found == counterparts_.end()) {
-    return fail(Code::incompatible_schema, "The record is a {}, which the reader schema lacks",
-                excerpt(written->full_name()));
-  }
-  if (message.use_count() != 1 || message->GetDescriptor() != found->second) {
-    message = reader_->make(*found->second);
-  }
+  TENET_ASSIGN(const gp::Descriptor* type, take_reader_type(rest));
+  if (message.use_count() != 1 || message->GetDescriptor() != type) message = reader_->make(*type);
   return parse_message(rest.body, *message);
 }
 
 Status ProtobufDecoder::to_json(const Framed& record, std::string& out) const {
-  [[maybe_unused]] const protobuf::Silence silence;
   Framed rest = record;
-  TENET_ASSIGN(const gp::Descriptor* written, take_type(*writer_, rest));
-  if (const auto found = counterparts_.find(written); found != counterparts_.end()) {
-    TENET_TRY(check_json_size(*found->second, rest.body));
-  }
-  DynamicMessage message;
-  TENET_TRY(read(record, message));
-  TENET_TRY(check_json_output(*message));
-  gp::util::JsonPrintOptions options;
-  options.preserve_proto_field_names = proto_field_names_;
-  print_default_values(options);
-  std::string json;
-  const auto status = gp::util::MessageToJsonString(*message, &json, options);
-  if (!status.ok()) {
-    return fail(Code::invalid_data, "The record has no JSON form: {}",
-                excerpt(std::string(status.message()), 400));
-  }
-  out += json;
-  return {};
+  TENET_ASSIGN(const gp::Descriptor* type, take_reader_type(rest));
+  return append_json(*reader_, *type, rest.body, spelling_, out);
 }
 
 SharedModel model_of(const gp::Descriptor& type, SharedTypes types) {

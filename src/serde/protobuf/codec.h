@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "serde/core/model.h"
+#include "serde/protobuf/json_output.h"
 #include "serde/protobuf/types.h"
 #include "serde/protobuf/utf8_watch.h"
 
@@ -62,13 +63,14 @@ class ProtobufDecoder final : public Decoder {
     return !expected_indexes_.empty();
   }
   Status read_unexpected(const Framed& record, gp::Message& message) const;
+  Result<const gp::Descriptor*> take_reader_type(Framed& record) const;
 
   std::shared_ptr<const Types> writer_;
   std::shared_ptr<const Types> reader_;
   std::string expected_indexes_;  // Empty if the writer has no such message.
   // The reader's message for each of the writer's.
   std::unordered_map<const gp::Descriptor*, const gp::Descriptor*> counterparts_;
-  bool proto_field_names_;
+  FieldSpelling spelling_;
 };
 
 // The Model of an application's type. With no `types` it can serve only as a reader.

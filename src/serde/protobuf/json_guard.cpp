@@ -4,6 +4,7 @@
 #include <set>
 
 #include "json/parse.h"
+#include "json/writer.h"
 #include "protobuf/library.h"
 
 namespace tenet::serde::detail {
@@ -12,7 +13,9 @@ namespace {
 namespace gp = google::protobuf;
 using Field = gp::FieldDescriptor;
 
-constexpr bool converts_groups_and_extensions = GOOGLE_PROTOBUF_VERSION >= 4022000;
+constexpr bool converts_groups = GOOGLE_PROTOBUF_VERSION >= 4022000;
+// Where a name is one field's own and another's JSON name.
+constexpr bool prefers_own_names = GOOGLE_PROTOBUF_VERSION >= 4022000;
 
 Failure unfit(const std::string& path, std::string_view demand) {
   return fail(Code::invalid_data, "The value at {} {}", excerpt(path, 400), demand);
@@ -44,16 +47,19 @@ size_t members_in(std::string_view json) {
   return count;
 }
 
-Status check_message(const gp::Descriptor& type, const json::Value& value, const std::string& path);
+Status check_message(const FieldNames& names, const gp::Descriptor& type, json::Value& value,
+                     const std::string& path);
 
-Status check_item(const Field& field, const json::Value& value, const std::string& path) {
+Status check_item(const FieldNames& names, const Field& field, json::Value& value,
+                  const std::string& path) {
   if (is_free_form(field)) return {};
   if (value.is_null() || value.if_array() != nullptr) {
     return unfit(path, fmt::format("must not be {}", json::describe(value.kind())));
   }
   if (const gp::Descriptor* type = field.message_type()) {
-    const bool wraps = type->file()->name() == "google/protobuf/wrappers.proto";
-    return wraps ? check_item(*type->field(0), value, path) : check_message(*type, value, path);
+    const Field* wrapped = wrapped_field(*type);
+    return wrapped ? check_item(names, *wrapped, value, path)
+                   : check_message(names, *type, value, path);
   }
   if (field.cpp_type() == Field::CPPTYPE_BOOL && value.if_bool() == nullptr) {
     return unfit(path, "must be true or false");
@@ -67,55 +73,56 @@ Status check_item(const Field& field, const json::Value& value, const std::strin
   return {};
 }
 
-Status check_field(const Field& field, const json::Value& value, const std::string& path) {
+Status check_field(const FieldNames& names, const Field& field, json::Value& value,
+                   const std::string& path) {
   if (value.is_null()) return {};
-  if (!converts_groups_and_extensions && field.type() == Field::TYPE_GROUP) {
-    return unfit(path, "is a group, which needs libprotobuf 22 or later");
+  if (!converts_groups && field.type() == Field::TYPE_GROUP) {
+    return unfit(path,
+                 "is a group. In a record that also has an unusual spelling, such as a quoted "
+                 "float, that needs libprotobuf 22 or later");
   }
   if (field.is_map()) {
     if (value.if_object() == nullptr) return unfit(path, "must be an object");
-    for (const auto& [key, item] : *value.if_object()) {
-      TENET_TRY(check_item(*field.message_type()->map_value(), item,
+    for (auto& [key, item] : *value.if_object()) {
+      TENET_TRY(check_item(names, *field.message_type()->map_value(), item,
                            fmt::format("{}/{}", path, excerpt(key))));
     }
     return {};
   }
-  if (!field.is_repeated()) return check_item(field, value, path);
+  if (!field.is_repeated()) return check_item(names, field, value, path);
   if (value.if_array() == nullptr) return unfit(path, "must be an array");
   size_t index = 0;
-  for (const json::Value& item : *value.if_array()) {
-    TENET_TRY(check_item(field, item, fmt::format("{}/{}", path, index++)));
+  for (json::Value& item : *value.if_array()) {
+    TENET_TRY(check_item(names, field, item, fmt::format("{}/{}", path, index++)));
   }
   return {};
 }
 
-Status check_message(const gp::Descriptor& type, const json::Value& value,
+Status check_message(const FieldNames& names, const gp::Descriptor& type, json::Value& value,
                      const std::string& path) {
   const bool has_own_mapping = type.file()->name() == "google/protobuf/struct.proto" ||
                                type.full_name() == "google.protobuf.Any";
   if (value.if_object() == nullptr || has_own_mapping) return {};
   std::set<const Field*> given;
-  for (const auto& [name, member] : *value.if_object()) {
-    const Field* field = field_named(type, name);
+  for (auto& [name, member] : *value.if_object()) {
+    const Field* field = names.find(type, name);
     if (field == nullptr && name.starts_with('[')) continue;  // An extension.
     const std::string place = fmt::format("{}/{}", path, excerpt(name));
     if (field == nullptr) return unfit(place, "is not a field of " + std::string(type.full_name()));
     if (!given.insert(field).second) return unfit(place, "is given twice");
-    TENET_TRY(check_field(*field, member, place));
+    TENET_TRY(check_field(names, *field, member, place));
+    if (prefers_own_names && type.FindFieldByCamelcaseName(name) != field) name = field->name();
   }
   return {};
 }
 
 }  // namespace
 
-const Field* field_named(const gp::Descriptor& type, const std::string& name) {
-  const Field* likely = type.FindFieldByCamelcaseName(name);
-  if (likely != nullptr && likely->json_name() == name) return likely;
-  if (const Field* field = type.FindFieldByName(name)) return field;
-  for (int i = 0; i < type.field_count(); ++i) {
-    if (type.field(i)->json_name() == name) return type.field(i);
-  }
-  return nullptr;
+const Field* wrapped_field(const gp::Descriptor& type) {
+  // A reference may bring another file of this name.
+  const bool wraps = type.file()->name() == "google/protobuf/wrappers.proto" &&
+                     type.field_count() == 1 && type.field(0)->message_type() == nullptr;
+  return wraps ? type.field(0) : nullptr;
 }
 
 bool is_free_form(const Field& field) {
@@ -133,28 +140,10 @@ Result<json::Value> parse_json_input(std::string_view json) {
   return value;
 }
 
-Status check_json_input(const gp::Descriptor& type, const json::Value& value) {
-  return check_message(type, value, "");
-}
-
-Status check_json_output(const gp::Message& message) {
-  if (converts_groups_and_extensions) return {};
-  const gp::Reflection& reflection = *message.GetReflection();
-  std::vector<const Field*> fields;
-  reflection.ListFields(message, &fields);
-  for (const Field* field : fields) {
-    if (field->is_extension() || field->type() == Field::TYPE_GROUP) {
-      return fail(Code::invalid_data,
-                  "{} is a group or an extension, whose JSON form needs libprotobuf 22 or later",
-                  excerpt(field->full_name()));
-    }
-    if (field->message_type() == nullptr) continue;
-    if (!field->is_repeated()) TENET_TRY(check_json_output(reflection.GetMessage(message, field)));
-    for (int i = 0; field->is_repeated() && i < reflection.FieldSize(message, field); ++i) {
-      TENET_TRY(check_json_output(reflection.GetRepeatedMessage(message, field, i)));
-    }
-  }
-  return {};
+Result<std::string> guarded_json(const FieldNames& names, const gp::Descriptor& type,
+                                 json::Value value) {
+  TENET_TRY(check_message(names, type, value, ""));
+  return json::to_text(value);
 }
 
 }  // namespace tenet::serde::detail

@@ -56,22 +56,12 @@ std::optional<int> plain_symbol(const gp::EnumDescriptor& type, const json::Valu
   return symbol ? std::optional(symbol->number()) : std::nullopt;
 }
 
-// Whether `name` is the field's own and also another's JSON name. Which of the two it then means
-// depends on libprotobuf's version.
-bool is_contested(const gp::FieldDescriptor& field, const std::string& name) {
-  if (field.json_name() == name) return false;
-  const gp::Descriptor& type = *field.containing_type();
-  for (int i = 0; i < type.field_count(); ++i) {
-    if (type.field(i)->json_name() == name) return true;
-  }
-  return false;
-}
-
-bool fill_message(const json::Value& value, gp::Message& message, int depth);
+bool fill_message(const FieldNames& names, const json::Value& value, gp::Message& message,
+                  int depth);
 
 // Sets the field, or adds to it if it is repeated.
-bool fill_item(const json::Value& value, const gp::FieldDescriptor& field, gp::Message& message,
-               int depth) {
+bool fill_item(const FieldNames& names, const json::Value& value, const gp::FieldDescriptor& field,
+               gp::Message& message, int depth) {
   using Access = gp::Reflection;
   const Access& access = *message.GetReflection();
   const auto put = [&]<class T>(std::optional<T> item,
@@ -104,32 +94,33 @@ bool fill_item(const json::Value& value, const gp::FieldDescriptor& field, gp::M
       return put(plain_string(field, value), &Access::SetString, &Access::AddString);
     case gp::FieldDescriptor::CPPTYPE_MESSAGE: break;
   }
-  return fill_message(value,
+  return fill_message(names, value,
                       field.is_repeated() ? *access.AddMessage(&message, &field)
                                           : *access.MutableMessage(&message, &field),
                       depth + 1);
 }
 
-bool fill_field(const json::Value& value, const gp::FieldDescriptor& field, gp::Message& message,
-                int depth) {
-  if (!field.is_repeated()) return fill_item(value, field, message, depth);
+bool fill_field(const FieldNames& names, const json::Value& value, const gp::FieldDescriptor& field,
+                gp::Message& message, int depth) {
+  if (!field.is_repeated()) return fill_item(names, value, field, message, depth);
   if (!field.is_map()) {
     return value.if_array() && std::ranges::all_of(*value.if_array(), [&](const json::Value& item) {
-             return fill_item(item, field, message, depth);
+             return fill_item(names, item, field, message, depth);
            });
   }
   return value.if_object() && std::ranges::all_of(*value.if_object(), [&](const json::Member& it) {
            gp::Message& entry = *message.GetReflection()->AddMessage(&message, &field);
-           return fill_item(it.key, *field.message_type()->map_key(), entry, depth) &&
-                  fill_item(it.value, *field.message_type()->map_value(), entry, depth + 1);
+           return fill_item(names, it.key, *field.message_type()->map_key(), entry, depth) &&
+                  fill_item(names, it.value, *field.message_type()->map_value(), entry, depth + 1);
          });
 }
 
-bool fill_message(const json::Value& value, gp::Message& message, int depth) {
+bool fill_message(const FieldNames& names, const json::Value& value, gp::Message& message,
+                  int depth) {
   const gp::Descriptor& type = *message.GetDescriptor();
   if (type.well_known_type() != gp::Descriptor::WELLKNOWNTYPE_UNSPECIFIED) {
-    if (type.file()->name() == "google/protobuf/wrappers.proto") {
-      return fill_item(value, *type.field(0), message, depth);
+    if (const gp::FieldDescriptor* wrapped = wrapped_field(type)) {
+      return fill_item(names, value, *wrapped, message, depth);
     }
     // A timestamp, a duration or a field mask.
     return value.if_string() && gp::util::JsonStringToMessage(json::to_text(value), &message).ok();
@@ -137,14 +128,11 @@ bool fill_message(const json::Value& value, gp::Message& message, int depth) {
   if (value.if_object() == nullptr || depth > deepest_plain_message) return false;
   std::vector<const void*> given;  // A field, or the oneof that it is in.
   for (const auto& [name, member] : *value.if_object()) {
-    const gp::FieldDescriptor* field = field_named(type, name);
-    if (!field || field->type() == gp::FieldDescriptor::TYPE_GROUP || is_free_form(*field)) {
-      return false;
-    }
-    if (is_contested(*field, name)) return false;
+    const gp::FieldDescriptor* field = names.find(type, name);
+    if (field == nullptr || is_free_form(*field)) return false;
     given.push_back(field);
     if (const gp::OneofDescriptor* oneof = field->containing_oneof()) given.back() = oneof;
-    if (!member.is_null() && !fill_field(member, *field, message, depth)) return false;
+    if (!member.is_null() && !fill_field(names, member, *field, message, depth)) return false;
   }
   std::ranges::sort(given);
   return std::ranges::adjacent_find(given) == given.end();
@@ -152,8 +140,8 @@ bool fill_message(const json::Value& value, gp::Message& message, int depth) {
 
 }  // namespace
 
-bool fill_from_plain_json(const json::Value& value, gp::Message& message) {
-  return fill_message(value, message, 0) && message.IsInitialized();
+bool fill_from_plain_json(const FieldNames& names, const json::Value& value, gp::Message& message) {
+  return fill_message(names, value, message, 0) && message.IsInitialized();
 }
 
 }  // namespace tenet::serde::detail

@@ -6,10 +6,12 @@
 #include <google/protobuf/message.h>
 
 #include "json/value.h"
+#include "serde/protobuf/field_names.h"
 
 namespace tenet::serde::detail {
 
 // Fills an empty message. If this returns false, the message is partly filled.
-bool fill_from_plain_json(const json::Value& value, google::protobuf::Message& message);
+bool fill_from_plain_json(const FieldNames& names, const json::Value& value,
+                          google::protobuf::Message& message);
 
 }  // namespace tenet::serde::detail

@@ -122,12 +122,9 @@ TEST_F(ProtobufRecords, UseTheStandardJsonMapping) {
 
   const auto timed = proto_schema(R"(syntax = "proto3"; import "google/protobuf/timestamp.proto";
       message Timed { google.protobuf.Timestamp sent_at = 1; map<string, int64> counts = 2; })");
-  const std::string json = R"({"counts":{"a":"1"},"sentAt":"2020-01-02T03:04:05Z"})";
+  const std::string json = R"({"sentAt":"2020-01-02T03:04:05Z","counts":{"a":"1"}})";
   const std::string other = must(send(setup(), timed, json, "u"));
-  // The order of the members depends on the version of libprotobuf.
-  json::Value printed = must(json::parse(must(receive(setup(), other))));
-  printed.sort_keys();
-  EXPECT_EQ(json::to_text(printed), json);
+  EXPECT_EQ(must(receive(setup(), other)), json);
   EXPECT_NE(must(receive(setup({{"preserve.json.field.name", "true"}}), other)).find("sent_at"),
             std::string::npos);
 
@@ -158,14 +155,65 @@ TEST(ProtobufText, ThatWouldBeAlteredIsRefused) {
       R"({"l":9007199254740993,"r":null,"m":{"\":":1e2},"any":[null,{"a":[null]}],"w":true})"));
 }
 
-TEST_F(ProtobufRecords, GroupsAndExtensionsNeverVanish) {
-  add("t-value", proto_schema(R"(syntax = "proto2"; extend M { optional int32 ex = 100; }
-      message M { optional group G = 3 { optional int32 z = 4; } extensions 100 to 200; })"));
-  for (const char* body : {"00 1b 20 07 1c", "00 a0 06 07"}) {
-    const auto json = receive(setup(), with_id(1, body));
-    EXPECT_TRUE(json ? json->find(":7") != std::string::npos
-                     : static_cast<bool>(fails_with(json, Code::invalid_data, "libprotobuf 22")));
+TEST_F(ProtobufRecords, AJsonNameComesBeforeAnotherFieldsOwn) {
+  const auto schema = proto_schema(R"(syntax = "proto3"; message M { repeated N all = 1; }
+      message N { string a = 1 [json_name = "b"]; int32 b = 2 [json_name = "c"]; })");
+  const std::string json = R"({"all":[{"b":"x","c":2}]})";
+  // With a fraction, it is libprotobuf that converts the record.
+  for (const char* item : {R"({"b":"x","c":2})", R"({"c":2,"a":"x"})", R"({"b":"x","c":2.0})"}) {
+    const std::string bytes = must(send(setup(), schema, fmt::format(R"({{"all":[{}]}})", item)));
+    EXPECT_EQ(bytes, with_id(1, "00 0a 05 0a 01 78 10 02")) << item;
+    EXPECT_EQ(must(receive(setup(), bytes)), json);
   }
+  EXPECT_TRUE(fails_with(send(setup(), schema, R"({"all":[{"a":"x","b":"y"}]})"),
+                         Code::invalid_data, "/all/0/b is given twice"));
+}
+
+TEST_F(ProtobufRecords, GroupsAndExtensionsNeverVanish) {
+  const auto schema = proto_schema(R"(syntax = "proto2"; extend M { optional int32 ex = 100; }
+      message M { optional group G = 3 { optional int32 z = 4; } extensions 100 to 200; })");
+  EXPECT_EQ(must(send(setup(), schema, R"({"g":{"z":7}})")), with_id(1, "00 1b 20 07 1c"));
+  EXPECT_EQ(must(receive(setup(), with_id(1, "00 1b 20 07 1c"))), R"({"g":{"z":7}})");
+  EXPECT_EQ(must(receive(setup(), with_id(1, "00 a0 06 07"))), R"({"[ex]":7})");
+}
+
+TEST_F(ProtobufRecords, PrintWhatOnlyBytesCanSay) {
+  add("t-value", proto_schema(R"(syntax = "proto2"; import "google/protobuf/timestamp.proto";
+      message M { oneof o { E e = 1; string s = 2; google.protobuf.Timestamp at = 3; } }
+      message N { map<int32, bool> m = 1; repeated E all = 2; optional int32 n = 3 [default = 9]; }
+      enum E { ZERO = 0; })"));
+  const auto printed = [&](const char* body) { return receive(setup(), with_id(1, body)); };
+  EXPECT_EQ(must(printed("00 08 05")), R"({"e":5})");
+  EXPECT_EQ(must(printed("02 02 0a 04 08 01 10 00 0a 04 08 01 10 01 0a 00 10 00 10 07")),
+            R"({"m":{"0":false,"1":true},"all":["ZERO",7],"n":9})");
+  EXPECT_TRUE(fails_with(printed("00 12 01 ff"), Code::invalid_data, "M.s is not UTF-8"));
+  EXPECT_TRUE(
+      fails_with(printed("00 1a 07 08 ff ff ff ff ff 7f"), Code::invalid_data, "JSON form"));
+}
+
+TEST_F(ProtobufRecords, AnAnyShowsWhatItHolds) {
+  const auto schema = proto_schema(R"(syntax = "proto3"; import "google/protobuf/any.proto";
+      import "google/protobuf/duration.proto";
+      message M { repeated google.protobuf.Any all = 1; int32 n = 2; })");
+  const std::string json =
+      R"({"all":[{},{"@type":"type.googleapis.com/M","all":[],"n":1},)"
+      R"({"@type":"type.googleapis.com/google.protobuf.Duration","value":"1.500s"}],"n":0})";
+  EXPECT_EQ(must(receive(setup(), must(send(setup(), schema, json)))), json);
+  EXPECT_TRUE(fails_with(receive(setup(), with_id(1, "00 0a 05 0a 03 61 2f 58")),
+                         Code::invalid_data, "'a/X'"));
+}
+
+TEST_F(ProtobufRecords, ATypeWithAWellKnownNameMayHaveOtherFields) {
+  add("own", proto_schema(R"(syntax = "proto3"; package google.protobuf;
+      message Int32Value {} message Any { int32 n = 1; } message BoolValue { BoolValue v = 1; })"));
+  const auto schema = proto_schema(R"(syntax = "proto3"; import "google/protobuf/wrappers.proto";
+      message M { google.protobuf.Int32Value a = 1; google.protobuf.Any b = 2;
+        google.protobuf.BoolValue c = 3; })",
+                                   {{"google/protobuf/wrappers.proto", "own", 1}});
+  const int32_t id = add("t-value", schema);
+  EXPECT_EQ(must(receive(setup(), with_id(id, "00 0a 00"))), R"({"a":null})");
+  EXPECT_TRUE(fails_with(receive(setup(), with_id(id, "00 12 00")), Code::invalid_data, "Any"));
+  EXPECT_TRUE(fails_with(receive(setup(), with_id(id, "00 1a 00")), Code::invalid_data, "deeply"));
 }
 
 TEST_F(ProtobufRecords, EachMessageOfAFileFollowsItsOwnSubject) {

@@ -3,27 +3,62 @@
 #include <google/protobuf/util/json_util.h>
 #include <google/protobuf/util/message_differencer.h>
 
+#include "json/parse.h"
+#include "json/writer.h"
 #include "protobuf/library.h"
 #include "serde/protobuf/json_guard.h"
+#include "serde/protobuf/json_output.h"
 #include "serde/protobuf/types.h"
 #include "support/results.h"
 
 namespace tenet::serde::detail {
 namespace {
 
+std::string with_sorted_keys(const std::string& text) {
+  json::Value value = test::must(json::parse(text));
+  value.sort_keys();
+  return json::to_text(value);
+}
+
+// The option was renamed in Protobuf 26, and then stopped covering proto2's optional fields.
+bool print_default_values(auto& options) {
+  if constexpr (requires { options.always_print_primitive_fields; }) {
+    return options.always_print_primitive_fields = true;
+  } else {
+    return false;
+  }
+}
+
+void expect_printed_as_by_library(const Types& types, const gp::Message& message) {
+  gp::util::JsonPrintOptions options;
+  std::string theirs;
+  if (!print_default_values(options)) return;
+  if (!gp::util::MessageToJsonString(message, &theirs, options).ok()) return;
+  // It names the default of a NullValue, which the mapping has as null.
+  if (theirs.find("NULL_VALUE") != std::string::npos) return;
+  std::string ours;
+  test::must(append_json(types, *message.GetDescriptor(), message.SerializeAsString(),
+                         FieldSpelling::json, ours));
+  EXPECT_EQ(with_sorted_keys(ours), with_sorted_keys(theirs));
+}
+
 // Whether the short cut took the text. If so, the long way must give the same message.
 bool takes_short_cut(const Types& types, const std::string& text) {
   [[maybe_unused]] const protobuf::Silence silence;
+  SCOPED_TRACE(text);
   const gp::Descriptor& type = *test::must(types.find("M"));
+  const FieldNames names(type);
   const json::Value value = test::must(parse_json_input(text));
-  const DynamicMessage filled = types.make(type);
-  if (!fill_from_plain_json(value, *filled)) return false;
   const DynamicMessage converted = types.make(type);
-  EXPECT_TRUE(check_json_input(type, value)) << text;
-  EXPECT_TRUE(gp::util::JsonStringToMessage(text, converted.get()).ok()) << text;
+  const Result<std::string> guarded = guarded_json(names, type, value);
+  const bool converts = guarded && gp::util::JsonStringToMessage(*guarded, converted.get()).ok();
+  if (converts) expect_printed_as_by_library(types, *converted);
+  const DynamicMessage filled = types.make(type);
+  if (!fill_from_plain_json(names, value, *filled)) return false;
+  EXPECT_TRUE(converts);
   const DynamicMessage received = types.make(type);
-  EXPECT_TRUE(received->ParseFromString(filled->SerializeAsString())) << text;
-  EXPECT_TRUE(gp::util::MessageDifferencer::Equals(*received, *converted)) << text;
+  EXPECT_TRUE(received->ParseFromString(filled->SerializeAsString()));
+  EXPECT_TRUE(gp::util::MessageDifferencer::Equals(*received, *converted));
   return true;
 }
 
@@ -82,6 +117,7 @@ TEST(ProtobufPlainJson, GivesWhatLibprotobufGives) {
                                            R"("YR==")",
                                            R"("é\u0000")",
                                            R"("1.5s")",
+                                           R"("-0.5s")",
                                            R"("a.bC")",
                                            R"("2020-01-02T03:04:05Z")",
                                            R"({"maybe":{}})",
@@ -122,13 +158,6 @@ TEST(ProtobufPlainJson, GivesWhatLibprotobufGives) {
       EXPECT_EQ(taken == 0, is_left);
     }
   }
-}
-
-TEST(ProtobufPlainJson, LeavesANameThatTwoFieldsHave) {
-  const auto types = test::must(Types::parse({R"(syntax = "proto3";
-      message M { int32 a = 1 [json_name = "b"]; int32 b = 2 [json_name = "c"]; })"}));
-  EXPECT_FALSE(takes_short_cut(*types, R"({"b":1})"));
-  EXPECT_TRUE(takes_short_cut(*types, R"({"a":1,"c":2})"));
 }
 
 }  // namespace
