@@ -147,6 +147,7 @@ def test_bad_users_and_rules_are_refused_and_change_nothing(admin):
         (good | {"permissionType": "deny"}, "permissionType"),
         (good | {"operation": None}, "operation"),
         (good | {"host": "example.org"}, "IP address"),
+        (good | {"host": ""}, "host"),
         (good | {"name": "*", "pattern": "prefix"}, "asterisk"),
         (rule("u", "Write", "g", "group"), "no operation Write"),
         (rule("u", "Read", "g\n", "group"), "control"),
