@@ -83,6 +83,12 @@ Ranges single(int64_t first, int64_t last) {
   return {{Range{first, first == last ? std::nullopt : std::optional(last)}}};
 }
 
+// A map's entry becomes a message of the text, but protoc names that of a field `_1` "1Entry".
+bool is_unspellable_entry(const gp::DescriptorProto& proto) {
+  return proto.options().map_entry() && proto.field_size() == 2 &&
+         proto.name().find_first_of("0123456789") == 0;
+}
+
 class Converter {
  public:
   // Confluent quirk: the descriptor of an editions file is read as proto2.
@@ -149,7 +155,9 @@ class Converter {
   template <class Proto>
   void add_members(const Proto& proto, const gp::RepeatedPtrField<gp::DescriptorProto>& messages,
                    Scope& scope) {
-    for (const auto& message : messages) scope.messages.push_back(to_message(message));
+    for (const auto& message : messages) {
+      if (!is_unspellable_entry(message)) scope.messages.push_back(to_message(message));
+    }
     for (const auto& type : proto.enum_type()) scope.enums.push_back(to_enum(type));
     std::unordered_map<std::string_view, size_t> blocks;
     for (const FieldProto& field : proto.extension()) {
@@ -192,8 +200,17 @@ class Converter {
     for (const auto& oneof : proto.oneof_decl()) {
       message.oneofs.push_back({word(oneof.name()), options_of(oneof, OptionSite::oneof)});
     }
+    std::unordered_map<std::string_view, const gp::DescriptorProto*> entries;
+    for (const auto& nested : proto.nested_type()) {
+      if (is_unspellable_entry(nested)) entries[nested.name()] = &nested;
+    }
     for (const FieldProto& field : proto.field()) {
-      if (!field.has_oneof_index() || field.proto3_optional()) {
+      const std::string_view type = field.type_name();
+      if (const auto entry = entries.find(type.substr(type.rfind('.') + 1));
+          entry != entries.end()) {
+        // Each serves one field, so that the text cannot outgrow the descriptor.
+        message.fields.push_back(to_map(field, *entries.extract(entry).mapped()));
+      } else if (!field.has_oneof_index() || field.proto3_optional()) {
         message.fields.push_back(to_field(field));
       } else if (field.oneof_index() < 0 || field.oneof_index() >= proto.oneof_decl_size()) {
         refuse("a field belongs to a oneof that does not exist");
@@ -232,6 +249,14 @@ class Converter {
       field.options.push_back({{"json_name"}, {Value::Kind::string, proto.json_name()}});
     }
     settle_special_options(field);
+    return field;
+  }
+
+  Field to_map(const FieldProto& proto, const gp::DescriptorProto& entry) {
+    Field field = to_field(proto);
+    field.label = Label::none;
+    field.map_key = to_field(entry.field(0)).type.text;
+    field.type = to_field(entry.field(1)).type;
     return field;
   }
 

@@ -23,6 +23,12 @@ std::string serialized(std::string_view text) {
   return must(formatted_text(must(lenient(text)), "serialized"));
 }
 
+TEST(ProtobufDescriptor, KeepsAMapWhoseEntrysNameStartsWithADigit) {
+  const std::string descriptor = serialized("message M { map<int32, M> _1_x = 2; }");
+  EXPECT_EQ(canonical_text(must(validated(descriptor))),
+            canonical("message M { map<int32, M> _1_x = 2; }"));
+}
+
 TEST(ProtobufDescriptor, BecomesConfluentsText) {
   EXPECT_EQ(canonical_text(must(validated(order))), R"(syntax = "proto3";
 package shop;
