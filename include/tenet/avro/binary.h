@@ -110,7 +110,7 @@ class Decoder {
     if (move_ == nullptr) {
       detail::read<Plain>(in, record);
     } else {
-      in = detail::resolve<Plain>(in, move_, record);
+      in.at = detail::resolve<Plain>(in.at, in.input, move_, record);
     }
     if (in.failed()) [[unlikely]]
       return detail::explain(input, writer_, program_.get());

@@ -18,7 +18,12 @@ class CellReader {
         default_origin_(address(default_table)) {}
 
   TENET_AVRO_INLINE void read(Reader& in, const Shape* shape, size_t slot, uint32_t branch = 0) {
-    if (shape->type == Type::union_) {
+    if (shape->type == Type::union_ && shape->beside_null != nullptr) {
+      // Here the switch need not wait for the data, so a wrong guess at either is found out sooner.
+      branch = static_cast<uint32_t>(in.read_index(2, Flaw::bad_branch));
+      if (branch == shape->null_branch) return put(slot, branch, 0);
+      shape = shape->beside_null;
+    } else if (shape->type == Type::union_) {
       branch = static_cast<uint32_t>(in.read_index(shape->size, Flaw::bad_branch));
       if (in.failed()) return;
       shape = shape->parts[branch];
@@ -35,25 +40,28 @@ class CellReader {
       case Type::string: bits = place_of(in.read_sized()); break;
       case Type::fixed: bits = place_of(in.read_fixed(shape->size)); break;
       case Type::enumeration: bits = in.read_index(shape->size, Flaw::bad_symbol); break;
-      case Type::record: in = read_record(in, *shape, slot, branch); return;
+      case Type::record: in.at = read_record(in.at, in.input, *shape, slot, branch); return;
       case Type::array:
-      case Type::map: in = read_items(in, *shape, slot, branch); return;
+      case Type::map: in.at = read_items(in.at, in.input, *shape, slot, branch); return;
       default: __builtin_unreachable();
     }
     put(slot, branch, bits);
   }
 
-  [[gnu::noinline]] Reader resolve(Reader in, const Move* move, size_t slot, uint32_t branch = 0) {
+  [[gnu::noinline]] const char* resolve(const char* at, Input* input, const Move* move, size_t slot,
+                                        uint32_t branch = 0) {
+    Reader in{at, input};
     move = choose(in, move);
-    if (move == nullptr) return in;
+    if (move == nullptr) return in.at;
     switch (move->action) {
-      case Action::record: return resolve_record(in, *move, slot, branch);
-      case Action::reader_branch: return resolve(in, move->next, slot, move->index);
+      case Action::record: return resolve_record(in.at, in.input, *move, slot, branch);
+      case Action::reader_branch: return resolve(in.at, in.input, move->next, slot, move->index);
       case Action::array:
       case Action::map:
-        return read_blocks(
-            in, *move->reader, move->items_take_bytes, slot, branch,
-            [&](Reader& from, size_t item) { from = resolve(from, move->next, item); });
+        return read_blocks(in.at, in.input, *move->reader, move->items_take_bytes, slot, branch,
+                           [&](Reader& from, size_t item) {
+                             from.at = resolve(from.at, from.input, move->next, item);
+                           });
       case Action::enumeration: put(slot, branch, read_symbol(in, *move)); break;
       case Action::promote:
         put(slot, branch,
@@ -63,7 +71,7 @@ class CellReader {
         break;
       default: read(in, move->reader, slot, branch);
     }
-    return in;
+    return in.at;
   }
 
  private:
@@ -82,13 +90,14 @@ class CellReader {
     return first;
   }
 
-  [[gnu::noinline]] Reader read_record(Reader in, const Shape& shape, size_t slot,
-                                       uint32_t branch) {
-    if (!in.spend(shape.size) || !in.enter()) return in;
+  [[gnu::noinline]] const char* read_record(const char* at, Input* input, const Shape& shape,
+                                            size_t slot, uint32_t branch) {
+    Reader in{at, input};
+    if (!in.spend(shape.size) || !in.enter()) return in.at;
     slot = open_record(shape, slot, branch);
     for (const Shape* field : std::span(shape.parts, shape.size)) read(in, field, slot++);
     in.leave();
-    return in;
+    return in.at;
   }
 
   TENET_AVRO_INLINE void fill_default(Reader& in, const Move& move, size_t slot) {
@@ -101,10 +110,11 @@ class CellReader {
     origin_ = origin;
   }
 
-  [[gnu::noinline]] Reader resolve_record(Reader in, const Move& move, size_t slot,
-                                          uint32_t branch) {
+  [[gnu::noinline]] const char* resolve_record(const char* at, Input* input, const Move& move,
+                                               size_t slot, uint32_t branch) {
+    Reader in{at, input};
     FieldCursor cursor{move};
-    if (!in.spend(move.fields.size()) || !cursor.begin(in)) return in;
+    if (!in.spend(move.fields.size()) || !cursor.begin(in)) return in.at;
     slot = open_record(*move.reader, slot, branch);
     for (const FieldMove& field : move.fields) {
       if (field.direct) [[likely]] {
@@ -113,19 +123,22 @@ class CellReader {
         fill_default(in, *field.move, slot++);
       } else {
         cursor.seek(in, field);
-        in = field.move->action == Action::record ? resolve_record(in, *field.move, slot++, 0)
-                                                  : resolve(in, field.move, slot++);
+        in.at = field.move->action == Action::record
+                    ? resolve_record(in.at, in.input, *field.move, slot++, 0)
+                    : resolve(in.at, in.input, field.move, slot++);
       }
     }
     cursor.end(in);
-    return in;
+    return in.at;
   }
 
   // Items are adjacent, so a further block may have to move those before it.
   template <class ReadItem>
-  TENET_AVRO_INLINE Reader read_blocks(Reader in, const Shape& shape, bool items_take_bytes,
-                                       size_t slot, uint32_t branch, ReadItem read_item) {
-    if (!in.enter()) return in;
+  TENET_AVRO_INLINE const char* read_blocks(const char* at, Input* input, const Shape& shape,
+                                            bool items_take_bytes, size_t slot, uint32_t branch,
+                                            ReadItem read_item) {
+    Reader in{at, input};
+    if (!in.enter()) return in.at;
     const bool has_keys = shape.type == Type::map;
     size_t first = 0;
     size_t size = 0;
@@ -144,14 +157,16 @@ class CellReader {
     }
     put(slot, branch, Cell::place(first, has_keys ? size / 2 : size));
     in.leave();
-    return in;
+    return in.at;
   }
 
   // The longest arrays are of numbers, which get loops of their own.
-  [[gnu::noinline]] Reader read_items(Reader in, const Shape& shape, size_t slot, uint32_t branch) {
+  [[gnu::noinline]] const char* read_items(const char* at, Input* input, const Shape& shape,
+                                           size_t slot, uint32_t branch) {
+    Reader in{at, input};
     const Shape* const element = &shape.element();
     const auto of_numbers = [&](auto number) TENET_AVRO_INLINE {
-      return read_blocks(in, shape, true, slot, branch,
+      return read_blocks(in.at, in.input, shape, true, slot, branch,
                          [&](Reader& from, size_t item) TENET_AVRO_INLINE {
                            put(item, 0, static_cast<uint64_t>(number(from)));
                          });
@@ -164,9 +179,9 @@ class CellReader {
       case Type::float64:
         return of_numbers([](Reader& from) TENET_AVRO_INLINE { return from.read_raw<uint64_t>(); });
       default:
-        return read_blocks(in, shape, element->takes_bytes || shape.type == Type::map, slot, branch,
-                           [&](Reader& from, size_t item)
-                               TENET_AVRO_INLINE { read(from, element, item); });
+        return read_blocks(
+            in.at, in.input, shape, element->takes_bytes || shape.type == Type::map, slot, branch,
+            [&](Reader& from, size_t item) TENET_AVRO_INLINE { read(from, element, item); });
     }
   }
 
@@ -195,7 +210,7 @@ Reader decode_value(Input& input, const Program* program, Value& value) {
   if (program == nullptr) {
     reader.read(in, &ValueAccess::shape(value), 0);
   } else {
-    in = reader.resolve(in, &program->root(), 0);
+    in.at = reader.resolve(in.at, in.input, &program->root(), 0);
   }
 
   const auto used = static_cast<size_t>(in.at - input.begin);

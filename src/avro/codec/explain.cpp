@@ -28,7 +28,7 @@ class Locator {
       return !in_.failed() && passes(*shape.parts[branch]);
     }
     if (!has_parts(shape.type) || !shape.takes_bytes) {
-      in_ = skip(in_, shape);
+      in_.at = skip(in_.at, in_.input, shape);
       return !in_.failed();
     }
     if (!in_.enter() || !in_.spend(shape.empty_fields)) return false;

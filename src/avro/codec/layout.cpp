@@ -58,6 +58,13 @@ void find_widths(std::vector<Shape>& shapes, std::span<const Node> nodes) {
   }
 }
 
+void note_if_nullable(Shape& shape) {
+  const auto null_branch = shape.branch_of(Type::null);
+  if (shape.branch_count() != 2 || !null_branch) return;
+  shape.null_branch = *null_branch;
+  shape.beside_null = shape.parts[1 - *null_branch];
+}
+
 void add_names(Shape& shape) {
   const Node& node = *shape.node;
   for (uint32_t i = 0; i < node.fields.size(); ++i) {
@@ -108,7 +115,10 @@ void add_defaults(Layout& layout, std::span<const Node> nodes) {
 Layout::Layout(const Schema& schema) : shapes(schema.nodes().size()), root(&shapes[schema.root()]) {
   link_parts(*this, schema.nodes());
   find_widths(shapes, schema.nodes());
-  for (Shape& shape : shapes) add_names(shape);
+  for (Shape& shape : shapes) {
+    note_if_nullable(shape);
+    add_names(shape);
+  }
   add_defaults(*this, schema.nodes());
 }
 

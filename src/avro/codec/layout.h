@@ -29,6 +29,8 @@ struct Shape {
   uint32_t size = 0;                    // A fixed's bytes, an enum's symbols, or `parts`.
   uint32_t empty_fields = 0;            // Those that take no bytes.
   const Shape* const* parts = nullptr;  // The fields' types, the branches, or the element.
+  const Shape* beside_null = nullptr;   // In a union of null and one other type, that type.
+  uint32_t null_branch = 0;             // In the same.
   const Node* node = nullptr;
   const Layout* layout = nullptr;
   // JSON text: `"field":` after a comma if it is not the first, `"SYMBOL"`, or `{"branch":`.

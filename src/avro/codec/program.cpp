@@ -139,9 +139,9 @@ Program::Program(Plan resolved, const Layout& writer, const Layout& reader)
   for (StepId id = 0; id < moves.size(); ++id) link(*this, plan.steps[id], moves[id]);
 }
 
-Reader fail_to_resolve(Reader in, const Move& move, int64_t symbol) {
-  if (!in.failed()) in.input->move = &move;
-  return {in.input->fail(Flaw::unresolved, symbol < 0 ? in.at : in.at - 1, symbol), in.input};
+const char* fail_to_resolve(const char* at, Input* input, const Move& move, int64_t symbol) {
+  if (input->flaw == Flaw::none) input->move = &move;
+  return input->fail(Flaw::unresolved, symbol < 0 ? at : at - 1, symbol);
 }
 
 }  // namespace tenet::avro::detail

@@ -8,7 +8,7 @@ namespace {
 // For each reordered record being read: where its fields start, and where it ends.
 thread_local std::vector<const char*> field_starts;
 
-Reader skip_parts(Reader in, const Shape& shape);
+const char* skip_parts(const char* at, Input* input, const Shape& shape);
 
 TENET_AVRO_INLINE inline void skip_value(Reader& in, const Shape* shape) {
   if (shape->type == Type::union_) {
@@ -27,14 +27,15 @@ TENET_AVRO_INLINE inline void skip_value(Reader& in, const Shape* shape) {
     case Type::string: in.read_sized(); break;
     case Type::fixed: in.read_fixed(shape->size); break;
     case Type::enumeration: in.read_index(shape->size, Flaw::bad_symbol); break;
-    default: in = skip_parts(in, *shape);
+    default: in.at = skip_parts(in.at, in.input, *shape);
   }
 }
 
-Reader skip_parts(Reader in, const Shape& shape) {
-  if (!shape.takes_bytes || !in.enter()) return in;
+const char* skip_parts(const char* at, Input* input, const Shape& shape) {
+  Reader in{at, input};
+  if (!shape.takes_bytes || !in.enter()) return in.at;
   if (shape.type == Type::record) {
-    if (!in.spend(shape.empty_fields)) return in;
+    if (!in.spend(shape.empty_fields)) return in.at;
     for (const Shape* field : std::span(shape.parts, shape.size)) skip_value(in, field);
   } else {
     const bool has_keys = shape.type == Type::map;
@@ -42,22 +43,24 @@ Reader skip_parts(Reader in, const Shape& shape) {
     while (size_t count = in.read_count(takes_bytes)) {
       for (; takes_bytes && count > 0 && !in.failed(); --count) {
         if (has_keys) in.read_sized();
-        in = skip(in, shape.element());
+        in.at = skip(in.at, in.input, shape.element());
       }
     }
   }
   in.leave();
-  return in;
+  return in.at;
 }
 
 }  // namespace
 
-Reader skip(Reader in, const Shape& shape) {
+const char* skip(const char* at, Input* input, const Shape& shape) {
+  Reader in{at, input};
   skip_value(in, &shape);
-  return in;
+  return in.at;
 }
 
-Reader FieldCursor::note_starts(Reader in) {
+const char* FieldCursor::note_starts(const char* at, Input* input) {
+  Reader in{at, input};
   std::vector<const char*>& starts = field_starts;
   const Shape& writer = *record.writer;
   base = starts.size();
@@ -67,20 +70,21 @@ Reader FieldCursor::note_starts(Reader in) {
     skip_value(in, field);
   }
   starts.push_back(in.at);
-  return in;
+  return in.at;
 }
 
-Reader FieldCursor::go_to(Reader in, size_t from, size_t to) const {
-  if (!record.in_order) return {field_starts[base + to], in.input};
-  if (!in.spend(to - from)) return in;
+const char* FieldCursor::go_to(const char* at, Input* input, size_t from, size_t to) const {
+  Reader in{at, input};
+  if (!record.in_order) return field_starts[base + to];
+  if (!in.spend(to - from)) return in.at;
   for (; from < to; ++from) skip_value(in, record.writer->parts[from]);
-  return in;
+  return in.at;
 }
 
-Reader FieldCursor::go_to_end(Reader in) const {
-  in = go_to(in, record.index, record.writer->size);
+const char* FieldCursor::go_to_end(const char* at, Input* input) const {
+  at = go_to(at, input, record.index, record.writer->size);
   if (!record.in_order) field_starts.resize(base);
-  return in;
+  return at;
 }
 
 }  // namespace tenet::avro::detail

@@ -7,6 +7,6 @@
 namespace tenet::avro::detail {
 
 // Passes over one value, checking it as a decoder would.
-Reader skip(Reader in, const Shape& shape);
+const char* skip(const char* at, Input* input, const Shape& shape);
 
 }  // namespace tenet::avro::detail

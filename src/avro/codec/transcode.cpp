@@ -48,7 +48,7 @@ void write_resolved(Reader& in, const Move& move, Writer& out) {
       return out.write_raw(read_promoted<double>(in, *chosen));
     default: {
       const char* const start = in.at;
-      in = skip(in, *chosen->writer);
+      in.at = skip(in.at, in.input, *chosen->writer);
       if (!in.failed()) out.write_fixed({start, in.at});
     }
   }

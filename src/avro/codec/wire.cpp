@@ -10,6 +10,22 @@ namespace {
 // Stays negative however many levels are left afterwards.
 constexpr int no_depth = -2 * max_value_depth;
 
+// `readable` counts from the start of `bytes`. With the room known, nothing here is a call.
+template <size_t padded>
+bool assign_padded(std::string_view bytes, size_t readable, std::string& text) {
+  if (text.capacity() < padded || bytes.size() > padded || readable < padded) return false;
+  text.clear();
+  if (!text.empty() || text.capacity() < padded) __builtin_unreachable();
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
+  text.append(bytes.data(), padded).erase(bytes.size());
+  return true;
+}
+
+[[gnu::noinline, gnu::flatten]] void assign_exactly(std::string_view bytes, std::string& text) {
+  text.clear();
+  text.append(bytes);
+}
+
 }  // namespace
 
 Input::Varint Input::any_varint(const char* at) {
@@ -38,22 +54,14 @@ const char* Input::fail(Flaw why, const char* at, int64_t number) {
 
 // Copying a constant number of bytes and then cutting them saves the branches on the length, which
 // are mispredicted. The numbers are the first two capacities of libstdc++'s strings.
-[[gnu::flatten]] Reader read_string(Reader in, std::string& text) {
-  constexpr size_t narrow = 15;
-  constexpr size_t wide = 30;
+[[gnu::flatten]] const char* read_string(const char* at, Input* input, std::string& text) {
+  Reader in{at, input};
   const std::string_view bytes = in.read_sized();
   const size_t readable = bytes.size() + in.left();
-  text.clear();
-  if (text.capacity() >= wide && bytes.size() <= wide && readable >= wide) {
-    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
-    text.append(bytes.data(), wide).erase(bytes.size());
-  } else if (bytes.size() <= narrow && readable >= narrow) {
-    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
-    text.append(bytes.data(), narrow).erase(bytes.size());
-  } else {
-    text.append(bytes);
+  if (!assign_padded<30>(bytes, readable, text) && !assign_padded<15>(bytes, readable, text)) {
+    assign_exactly(bytes, text);
   }
-  return in;
+  return in.at;
 }
 
 char* Output::flush(const char* at) {

@@ -51,7 +51,8 @@ struct Move {
   std::string_view default_bytes;
 };
 
-[[gnu::cold]] Reader fail_to_resolve(Reader in, const Move& move, int64_t symbol = -1);
+[[gnu::cold]] const char* fail_to_resolve(const char* at, Input* input, const Move& move,
+                                          int64_t symbol = -1);
 
 // Passes a union of the writer's. Null means that the value cannot be read.
 TENET_AVRO_INLINE inline const Move* choose(Reader& in, const Move* move) {
@@ -62,7 +63,7 @@ TENET_AVRO_INLINE inline const Move* choose(Reader& in, const Move* move) {
   }
   if (move->action != Action::fail) [[likely]]
     return move;
-  in = fail_to_resolve(in, *move);
+  in.at = fail_to_resolve(in.at, in.input, *move);
   return nullptr;
 }
 
@@ -76,7 +77,7 @@ TENET_AVRO_INLINE inline uint32_t read_symbol(Reader& in, const Move& move) {
   const size_t symbol = in.read_index(move.symbols.size(), Flaw::bad_symbol);
   if (in.failed()) return 0;
   if (move.symbols[symbol] != UINT32_MAX) return move.symbols[symbol];
-  in = fail_to_resolve(in, move, static_cast<int64_t>(symbol));
+  in.at = fail_to_resolve(in.at, in.input, move, static_cast<int64_t>(symbol));
   return 0;
 }
 
@@ -100,20 +101,20 @@ struct FieldCursor {
 
   TENET_AVRO_INLINE bool begin(Reader& in) {
     if (!in.enter()) return false;
-    if (!record.in_order) in = note_starts(in);
+    if (!record.in_order) in.at = note_starts(in.at, in.input);
     return true;
   }
   TENET_AVRO_INLINE void seek(Reader& in, const FieldMove& field) const {
-    if (field.seeks) in = go_to(in, field.next_writer_field, field.writer_field);
+    if (field.seeks) in.at = go_to(in.at, in.input, field.next_writer_field, field.writer_field);
   }
   TENET_AVRO_INLINE void end(Reader& in) const {
-    if (record.skips_last) in = go_to_end(in);
+    if (record.skips_last) in.at = go_to_end(in.at, in.input);
     in.leave();
   }
 
-  Reader note_starts(Reader in);
-  [[nodiscard]] Reader go_to(Reader in, size_t from, size_t to) const;
-  [[nodiscard]] Reader go_to_end(Reader in) const;
+  const char* note_starts(const char* at, Input* input);
+  [[nodiscard]] const char* go_to(const char* at, Input* input, size_t from, size_t to) const;
+  [[nodiscard]] const char* go_to_end(const char* at, Input* input) const;
 };
 
 }  // namespace tenet::avro::detail

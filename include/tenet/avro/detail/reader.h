@@ -103,7 +103,8 @@ struct Input {
   [[gnu::cold]] const char* fail(Flaw why, const char* at, int64_t number = 0);
 };
 
-// Two words, so that it lives in registers: a function that is not inlined takes and returns it.
+// Two words, so that it lives in registers. A function that is not inlined takes them one by one,
+// and returns the new `at`: GCC would copy the pair through the stack, and stall on every field.
 struct Reader {
   const char* at;
   Input* input;

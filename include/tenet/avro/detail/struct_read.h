@@ -14,7 +14,7 @@ namespace tenet::avro::detail {
 template <class Order, class T>
 TENET_AVRO_INLINE inline void read(Reader& in, T& value);
 template <class Order, class T>
-Reader resolve(Reader in, const Move* move, T& value);
+const char* resolve(const char* at, Input* input, const Move* move, T& value);
 
 // `move` is a Move, or nullptr for the struct's own schema.
 template <class Order, class How, class T>
@@ -22,11 +22,11 @@ TENET_AVRO_INLINE inline void read_by(Reader& in, [[maybe_unused]] How move, T& 
   if constexpr (std::is_null_pointer_v<How>) {
     read<Order>(in, value);
   } else {
-    in = resolve<Order>(in, move, value);
+    in.at = resolve<Order>(in.at, in.input, move, value);
   }
 }
 
-Reader read_string(Reader in, std::string& text);
+const char* read_string(const char* at, Input* input, std::string& text);
 
 template <class T>
 TENET_AVRO_INLINE inline T& filled(std::optional<T>& holder) {
@@ -60,18 +60,21 @@ void make_null(OptionalBox<T>& box) {
 }
 
 template <class T, auto... pointers, class... Orders>
-Reader read_members(Reader in, [[maybe_unused]] T& record,
-                    MemberList<Member<pointers, Orders>...> /*members*/) {
-  if (!in.enter()) return in;
+const char* read_members(const char* at, Input* input, [[maybe_unused]] T& record,
+                         MemberList<Member<pointers, Orders>...> /*members*/) {
+  Reader in{at, input};
+  if (!in.enter()) return in.at;
   (read<Orders>(in, record.*pointers), ...);
   in.leave();
-  return in;
+  return in.at;
 }
 
 // A block's count is only a claim, so a vector of larger items grows as they are read.
 template <class Order, class How, class Item>
-Reader read_items(Reader in, How move, std::vector<Item>& items, bool items_take_bytes) {
-  if (!in.enter()) return in;
+const char* read_items(const char* at, Input* input, How move, std::vector<Item>& items,
+                       bool items_take_bytes) {
+  Reader in{at, input};
+  if (!in.enter()) return in.at;
   size_t size = 0;
   while (const size_t count = in.read_count(items_take_bytes)) {
     const size_t end = size + count;
@@ -100,7 +103,7 @@ Reader read_items(Reader in, How move, std::vector<Item>& items, bool items_take
     for (; items.size() > size; items.pop_back()) retire(items.back());
   }
   in.leave();
-  return in;
+  return in.at;
 }
 
 template <class Item>
@@ -123,8 +126,10 @@ template <class Item>
 
 // Entries stay in place for as long as the keys are those of last time, in order.
 template <class Order, class How, class Item>
-Reader read_items(Reader in, How move, Map<Item>& map, bool /*items_take_bytes*/) {
-  if (!in.enter()) return in;
+const char* read_items(const char* at, Input* input, How move, Map<Item>& map,
+                       bool /*items_take_bytes*/) {
+  Reader in{at, input};
+  if (!in.enter()) return in.at;
   auto unused = map.begin();
   while (size_t count = in.read_count(true)) {
     for (; count > 0 && !in.failed(); --count) {
@@ -136,7 +141,7 @@ Reader read_items(Reader in, How move, Map<Item>& map, bool /*items_take_bytes*/
   }
   retire_entries(map, unused);
   in.leave();
-  return in;
+  return in.at;
 }
 
 template <size_t branch, class T>
@@ -150,22 +155,23 @@ TENET_AVRO_INLINE inline auto& filled_branch(T& value) {
 }
 
 template <class Order, class How, class T, size_t... branches>
-Reader read_variant(Reader in, How move, size_t held, T& value,
-                    std::index_sequence<branches...> /*all*/) {
+const char* read_variant(const char* at, Input* input, How move, size_t held, T& value,
+                         std::index_sequence<branches...> /*all*/) {
+  Reader in{at, input};
   if (const size_t old = value.index(); old != held) {
     (void)((old == branches && (retire(*std::get_if<branches>(&value)), true)) || ...);
   }
   (void)((held == branches &&
           (read_by<Part<Order, branches>>(in, move, filled_branch<branches>(value)), true)) ||
          ...);
-  return in;
+  return in.at;
 }
 
 template <class Order, class How, class T>
 TENET_AVRO_INLINE inline void read_branch(Reader& in, How move, size_t branch, T& value) {
   if constexpr (form<T> == Form::variant) {
-    in = read_variant<Order>(in, move, branch, value,
-                             std::make_index_sequence<std::variant_size_v<T>>());
+    in.at = read_variant<Order>(in.at, in.input, move, branch, value,
+                                std::make_index_sequence<std::variant_size_v<T>>());
   } else if (branch == null_branch<Order>) {
     make_null(value);
   } else if constexpr (std::is_scalar_v<typename T::value_type>) {
@@ -180,7 +186,7 @@ TENET_AVRO_INLINE inline void read_branch(Reader& in, How move, size_t branch, T
 template <class T>
 TENET_AVRO_INLINE inline void read_scalar(Reader& in, T& value) {
   if constexpr (std::is_same_v<T, std::string>) {
-    in = read_string(in, value);
+    in.at = read_string(in.at, in.input, value);
   } else if constexpr (std::is_same_v<T, Bytes>) {
     const std::string_view bytes = in.read_sized();
     const auto* first = reinterpret_cast<const uint8_t*>(bytes.data());
@@ -217,9 +223,10 @@ inline void read(Reader& in, T& value) {
   } else if constexpr (form<T> == Form::box) {
     read<Plain>(in, filled(value));
   } else if constexpr (form<T> == Form::array || form<T> == Form::map) {
-    in = read_items<Part<Order>>(in, nullptr, value, takes_bytes<typename T::value_type>());
+    in.at = read_items<Part<Order>>(in.at, in.input, nullptr, value,
+                                    takes_bytes<typename T::value_type>());
   } else if constexpr (Struct<T>) {
-    in = read_members(in, value, typename Traits<T>::Members());
+    in.at = read_members(in.at, in.input, value, typename Traits<T>::Members());
   } else {
     read_scalar(in, value);
   }
@@ -231,25 +238,28 @@ TENET_AVRO_INLINE inline void resolve_member(Reader& in, const FieldCursor& curs
   if (field.direct) [[likely]]
     return read<Order>(in, member);
   cursor.seek(in, field);
-  in = resolve<Order>(in, field.move, member);
+  in.at = resolve<Order>(in.at, in.input, field.move, member);
 }
 
 template <class T, auto... pointers, class... Orders>
-Reader resolve_members(Reader in, const Move& move, [[maybe_unused]] T& record,
-                       MemberList<Member<pointers, Orders>...> /*members*/) {
+const char* resolve_members(const char* at, Input* input, const Move& move,
+                            [[maybe_unused]] T& record,
+                            MemberList<Member<pointers, Orders>...> /*members*/) {
+  Reader in{at, input};
   FieldCursor cursor{move};
-  if (!cursor.begin(in)) return in;
+  if (!cursor.begin(in)) return in.at;
   [[maybe_unused]] const FieldMove* field = move.fields.data();
   (resolve_member<Orders>(in, cursor, *field++, record.*pointers), ...);
   cursor.end(in);
-  return in;
+  return in.at;
 }
 
 // The reader's type decides which action, other than `same` and a default, a move can have.
 template <class Order, class T>
-[[gnu::noinline]] Reader resolve(Reader in, const Move* move, T& value) {
+[[gnu::noinline]] const char* resolve(const char* at, Input* input, const Move* move, T& value) {
+  Reader in{at, input};
   move = choose(in, move);
-  if (move == nullptr) return in;
+  if (move == nullptr) return in.at;
   if (move->action == Action::default_value) {
     read_default(in, *move, [&](Reader& from) TENET_AVRO_INLINE { read<Order>(from, value); });
   } else if (move->action == Action::same) {
@@ -257,17 +267,17 @@ template <class Order, class T>
   } else if constexpr (form<T> == Form::optional || form<T> == Form::variant) {
     read_branch<Order>(in, move->next, move->index, value);
   } else if constexpr (form<T> == Form::box) {
-    in = resolve<Plain>(in, move, filled(value));
+    in.at = resolve<Plain>(in.at, in.input, move, filled(value));
   } else if constexpr (form<T> == Form::array || form<T> == Form::map) {
-    in = read_items<Part<Order>>(in, move->next, value, move->items_take_bytes);
+    in.at = read_items<Part<Order>>(in.at, in.input, move->next, value, move->items_take_bytes);
   } else if constexpr (Struct<T>) {
-    in = resolve_members(in, *move, value, typename Traits<T>::Members());
+    in.at = resolve_members(in.at, in.input, *move, value, typename Traits<T>::Members());
   } else if constexpr (std::is_floating_point_v<T>) {
     value = read_promoted<T>(in, *move);
   } else if constexpr (std::is_enum_v<T>) {
     value = static_cast<T>(read_symbol(in, *move));
   }
-  return in;
+  return in.at;
 }
 
 }  // namespace tenet::avro::detail
