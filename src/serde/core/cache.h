@@ -69,7 +69,7 @@ class Cache {
     Deadline deadline;
     Loaded loaded;
 
-    [[nodiscard]] bool expired() const {
+    [[nodiscard, gnu::always_inline]] bool expired() const {
       const int64_t at = deadline.at.load(std::memory_order_relaxed);
       return at != Deadline::never && now().count() >= at;
     }

@@ -1,7 +1,6 @@
 #include "serde/core/framing.h"
 
 #include "base/digest.h"
-#include "base/quick_hash.h"
 
 namespace tenet::serde::detail {
 
@@ -12,13 +11,6 @@ Result<std::string> frame_for(const RegisteredSchema& schema, Framing framing) {
   if (!schema.id) return fail(Code::schema_not_found, "The schema has no ID to put in the record");
   const int32_t number = boost::endian::native_to_big(*schema.id);
   return std::string(framing == Framing::bare ? 0 : 1, id_magic).append(bytes_of(number));
-}
-
-bool take_guid(std::string_view& bytes, WireId& id) {
-  if (bytes.size() < sizeof(Guid)) return false;
-  id = {word_at<uint64_t>(&bytes[0]), word_at<uint64_t>(&bytes[8]), 1};
-  bytes.remove_prefix(sizeof(Guid));
-  return true;
 }
 
 Payload schema_header(std::span<const Header> headers, Role role) {

@@ -6,6 +6,7 @@
 #include <tenet/serde/record.h>
 
 #include "base/failure.h"
+#include "base/quick_hash.h"
 
 namespace tenet::serde::detail {
 
@@ -52,9 +53,15 @@ inline bool take_number(std::string_view& bytes, WireId& id) {
   bytes.remove_prefix(4);
   return true;
 }
-bool take_guid(std::string_view& bytes, WireId& id);
 
-inline bool take_id(std::string_view& bytes, WireId& id) {
+inline bool take_guid(std::string_view& bytes, WireId& id) {
+  if (bytes.size() < sizeof(Guid)) return false;
+  id = {word_at<uint64_t>(&bytes[0]), word_at<uint64_t>(&bytes[8]), 1};
+  bytes.remove_prefix(sizeof(Guid));
+  return true;
+}
+
+[[gnu::always_inline]] inline bool take_id(std::string_view& bytes, WireId& id) {
   if (bytes.empty()) return false;
   const char magic = bytes.front();
   bytes.remove_prefix(1);
@@ -67,13 +74,16 @@ Payload schema_header(std::span<const Header> headers, Role role);
 // For a record that is not null. If it is false, `bad_frame` says why.
 [[gnu::always_inline]] inline bool unframe(const Received& record, Framing framing, Role role,
                                            Framed& out) {
-  out.body = *record.payload;
-  if (framing == Framing::bare) return take_number(out.body, out.writer);
+  // Word by word, as the caller has just written it: copying both at once stalls the processor.
+  std::string_view body(record.payload->data(), record.payload->size());
   if (framing == Framing::header && !record.headers.empty()) {
     out.header_rest = schema_header(record.headers, role);
-    if (out.header_rest) return take_id(*out.header_rest, out.writer);
   }
-  return take_id(out.body, out.writer);
+  const bool found = out.header_rest            ? take_id(*out.header_rest, out.writer)
+                     : framing == Framing::bare ? take_number(body, out.writer)
+                                                : take_id(body, out.writer);
+  out.body = body;
+  return found;
 }
 
 [[gnu::cold]] Failure bad_frame(const Received& record, Framing framing, Role role);

@@ -45,7 +45,8 @@ class ProtobufDecoder final : public Decoder {
                   std::string_view expected, const Options& options);
 
   [[gnu::always_inline]] Status read(const Framed& record, gp::Message& message) const {
-    std::string_view indexes = record.header_rest ? *record.header_rest : record.body;
+    const std::string_view& front = record.header_rest ? *record.header_rest : record.body;
+    std::string_view indexes(front.data(), front.size());  // Word by word, as in `unframe`.
     if (!take_expected(indexes)) [[unlikely]]
       return read_unexpected(record, message);
     return parse_message(record.header_rest ? record.body : indexes, message);
@@ -55,7 +56,7 @@ class ProtobufDecoder final : public Decoder {
 
  private:
   // They are a byte or two, which a loop compares sooner than a call would.
-  bool take_expected(std::string_view& bytes) const {
+  [[gnu::always_inline]] bool take_expected(std::string_view& bytes) const {
     for (const char expected : expected_indexes_) {
       if (!bytes.starts_with(expected)) return false;
       bytes.remove_prefix(1);
