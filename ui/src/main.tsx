@@ -11,15 +11,16 @@ import { Button } from "./components/button";
 import { Page } from "./components/layout";
 import { Await, Empty, Failure } from "./components/states";
 import { Toasts } from "./components/toast";
+import { ConnectPage } from "./connect/page";
 import { refresh, useLoad } from "./load";
 import { AuditPage } from "./pages/audit";
 import { ClusterPage } from "./pages/cluster";
-import { ConnectPage } from "./pages/connect";
 import { href, segments, useRouter } from "./router";
 import { SchemaListPage } from "./schema/list";
 import { SchemaPage } from "./schema/page";
 import { SessionContext } from "./session";
-import { applyTheme, Shell } from "./shell";
+import { Shell } from "./shell";
+import { applyTheme } from "./theme";
 import { TopicListPage } from "./topics/list";
 import { TopicPage } from "./topics/page";
 

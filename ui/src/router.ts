@@ -53,6 +53,11 @@ export function setParameters(changes: Parameters) {
   navigate(here(changes), { replace: true });
 }
 
+/** Ties a control to a parameter. */
+export function inAddress(name: string) {
+  return { value: parameter(name), onChange: (value: string) => setParameters({ [name]: value }) };
+}
+
 function followLink(event: MouseEvent) {
   const link = (event.target as Element).closest("a");
   const address = link?.getAttribute("href");

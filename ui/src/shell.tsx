@@ -7,6 +7,7 @@ import { Icon, type IconName } from "./components/icon";
 import { toast } from "./components/toast";
 import { href } from "./router";
 import { useSession } from "./session";
+import { applyTheme, THEMES } from "./theme";
 
 type Link = [page: string, text: string, icon: IconName];
 
@@ -23,28 +24,6 @@ const STATUS_LINKS: Link[] = [
   ["audit", "Audit trail", "audit"],
   ["cluster", "Cluster", "cluster"],
 ];
-
-const THEMES = {
-  system: { icon: "screen", next: "light" },
-  light: { icon: "sun", next: "dark" },
-  dark: { icon: "moon", next: "system" },
-} as const;
-type Theme = keyof typeof THEMES;
-const THEME_KEY = "tenet-theme";
-
-/** Applies `choice`, or else the saved theme. */
-export function applyTheme(choice?: Theme): Theme {
-  let theme = choice ?? "system";
-  try {
-    if (choice) localStorage.setItem(THEME_KEY, choice);
-    const saved = localStorage.getItem(THEME_KEY);
-    if (saved === "light" || saved === "dark") theme = saved;
-  } catch {
-    // Storage is blocked, so a choice lasts for this visit only.
-  }
-  document.documentElement.dataset.theme = theme;
-  return theme;
-}
 
 export function Brand() {
   return (

@@ -1,17 +1,17 @@
 // The wizard that makes a user for an application, and shows its rules as they take shape.
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { createUser, previewUser } from "../api/calls";
-import type { AuthType, Credentials, NewUser } from "../api/types";
+import { createUser, getEndpoints, previewUser } from "../api/calls";
+import type { AuthType, Credentials, Endpoints, NewUser } from "../api/types";
 import { Button } from "../components/button";
-import { Checkbox, Choices, Form, TextField } from "../components/form";
+import { Checkbox, Choices, Form, TextField, useFields } from "../components/form";
 import { Card, Page } from "../components/layout";
 import { Await, Empty, Refusal } from "../components/states";
 import { useAction, useLoad } from "../load";
-import { type Endpoints, loadEndpoints } from "../pages/connect";
 import { href } from "../router";
-import { ForAdministrators, Secrets } from "./parts";
-import { RuleTable } from "./rules";
+import { ForAdministrators } from "./for-administrators";
+import { RuleTable } from "./rule-table";
+import { Secrets } from "./secrets";
 
 const ROLES = {
   consumer: { title: "Consume", text: "Reads records, and their schemas." },
@@ -153,16 +153,12 @@ function Preview({ request, frozen }: { request: NewUser; frozen: boolean }) {
 }
 
 function Wizard({ endpoints }: { endpoints: Endpoints }) {
-  const [answers, setAnswers] = useState(START);
+  const [answers, bind] = useFields(START);
   const [created, setCreated] = useState<Credentials>();
   const request = requestOf(answers);
   const create = useAction(async () => {
     setCreated(await createUser(request));
     scrollTo(0, 0);
-  });
-  const bind = <Key extends keyof Answers>(key: Key) => ({
-    value: answers[key],
-    onChange: (value: Answers[Key]) => setAnswers({ ...answers, [key]: value }),
   });
   if (created) return <Secrets credentials={created} endpoints={endpoints} />;
   const roles = Object.entries(ROLES).map(([value, words]) => ({ value: value as Role, ...words }));
@@ -229,7 +225,7 @@ function Wizard({ endpoints }: { endpoints: Endpoints }) {
 }
 
 export function CredentialsPage() {
-  const endpoints = useLoad(loadEndpoints, []);
+  const endpoints = useLoad(getEndpoints, []);
   return (
     <Page
       title="Generate credentials"

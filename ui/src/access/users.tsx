@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { getUser, listUsers, removeUser, rotateUser } from "../api/calls";
+import { getEndpoints, getUser, listUsers, removeUser, rotateUser } from "../api/calls";
 import type { Credentials, KafkaOutcome, User } from "../api/types";
 import { Button } from "../components/button";
 import { Dialog } from "../components/dialog";
@@ -10,10 +10,11 @@ import { useReveal } from "../components/reveal";
 import { Await, Empty } from "../components/states";
 import { toast } from "../components/toast";
 import { useLoad } from "../load";
-import { loadEndpoints } from "../pages/connect";
-import { href, navigate, parameter, setParameters } from "../router";
-import { BrokerNote, ForAdministrators, Secrets } from "./parts";
+import { href, inAddress, navigate, parameter } from "../router";
+import { BrokerNote } from "./broker-note";
+import { ForAdministrators } from "./for-administrators";
 import { RuleEditor } from "./rules";
+import { Secrets } from "./secrets";
 
 const secretOf = (user: User) => (user.authType === "tls" ? "certificate" : "password");
 const reachOf = (user: User) => (user.onBroker ? "Registry and Kafka" : "Registry only");
@@ -64,7 +65,7 @@ function Users() {
   return (
     <>
       <div class="toolbar">
-        <Search label="Search users" value={q} onChange={(q) => setParameters({ q })} />
+        <Search label="Search users" {...inAddress("q")} />
         <Button look="primary" icon="key" href={href(["connect", "credentials"])}>
           Generate credentials
         </Button>
@@ -138,7 +139,7 @@ export function UserPage({ name }: { name: string }) {
   const [credentials, setCredentials] = useState<Credentials>();
   const [unfinished, setUnfinished] = useState<KafkaOutcome>();
   const loaded = useLoad(() => getUser(name), [name]);
-  const endpoints = useLoad(loadEndpoints, []);
+  const endpoints = useLoad(getEndpoints, []);
   const user = loaded.data;
   const removed = (outcome: KafkaOutcome) => {
     if (outcome.state === "manual") return setUnfinished(outcome);

@@ -11,11 +11,12 @@ import { toast } from "../components/toast";
 import { gradually } from "../gradual";
 import { useAction, useLoad } from "../load";
 import { href, navigate, parameter, schemaHref } from "../router";
-import { FORMAT_OPTIONS, readable, versionLabel } from "../schema/formats";
-import { latestOf } from "../schema/page";
+import { FORMAT_OPTIONS, readable } from "../schema/formats";
+import { latestOf, versionLabel } from "../schema/versions";
 import { useSession } from "../session";
-import { type Draft, guessName, nameAfter, useDraft } from "./draft";
+import { type Draft, useDraft } from "./draft";
 import { Source } from "./source";
+import { guessName, nameAfter } from "./suggestions";
 import { Verdict } from "./verdict";
 
 const TYPING_PAUSE_MS = 250;

@@ -5,15 +5,17 @@ import { Button } from "../components/button";
 import { Code } from "../components/code";
 import { Card, chosenTab, Tabs } from "../components/layout";
 import { Empty, Refusal } from "../components/states";
+import { readText } from "../files";
 import { useAction } from "../load";
 import { here, parameter, setParameters } from "../router";
-import { ChangeList, TextDiff } from "../schema/changes";
+import { ChangeList } from "../schema/changes";
 import { FieldTree } from "../schema/fields";
 import { FORMATS } from "../schema/formats";
-import { readText } from "../text/bytes";
+import { TextDiff } from "../schema/text-diff";
 import { size } from "../text/words";
-import { type Draft, guessFormat, TEMPLATES } from "./draft";
+import type { Draft } from "./draft";
 import { ReferenceEditor } from "./references";
+import { guessFormat, TEMPLATES } from "./suggestions";
 
 // The most that a registry can be set to take; a larger file would only exhaust the page.
 const LARGEST_FILE = 128 << 20;

@@ -1,10 +1,10 @@
 // The result of the live check: whether the schema can be added, and if not, why and what to do.
 import type { Check, Problem } from "../api/types";
 import { Button } from "../components/button";
+import { Sentence } from "../components/labels";
 import { useReveal } from "../components/reveal";
 import { Notice } from "../components/states";
 import type { Loaded } from "../load";
-import { Sentence } from "../schema/changes";
 import { indentJson } from "../text/json";
 import { count } from "../text/words";
 

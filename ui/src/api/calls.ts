@@ -103,8 +103,12 @@ export const listMessages = (topic: string, query: Parameters, signal?: AbortSig
 
 export const getInfo = () => own<Api.Info>("GET", "/info");
 
-export const findCertificates = () =>
-  unless([NOT_CONFIGURED], own<Api.Certificates>("GET", "/certs"));
+export async function getEndpoints(): Promise<Api.Endpoints> {
+  const info = await getInfo();
+  if (!info.tls) return { info };
+  const certificates = await unless([NOT_CONFIGURED], own<Api.Certificates>("GET", "/certs"));
+  return { info, certificates };
+}
 
 export const listAudit = (query: Parameters, signal?: AbortSignal) =>
   page<Api.AuditEntry, number>("/audit", "entries", {

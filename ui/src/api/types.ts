@@ -4,7 +4,7 @@ export type Format = "AVRO" | "JSON" | "PROTOBUF";
 export type State = "active" | "deprecated" | "disabled";
 export type Level = "NONE" | `${"BACKWARD" | "FORWARD" | "FULL"}${"" | "_TRANSITIVE"}`;
 /** A JSON value that was not parsed. */
-export type JsonText = string;
+type JsonText = string;
 
 export interface VersionKey {
   subject: string;
@@ -159,6 +159,12 @@ export interface Certificates {
   pem: string;
   fingerprint: string;
   truststorePassword: string;
+}
+
+/** What a client needs to know in order to connect. */
+export interface Endpoints {
+  info: Info;
+  certificates?: Certificates;
 }
 
 export interface Rule {

@@ -47,6 +47,21 @@ export function Button({ children, icon, label, look, small, href, ...action }: 
   );
 }
 
+/** Opens and closes what lies under a row. */
+export function Twisty(props: {
+  label: string;
+  open: boolean;
+  disabled?: boolean;
+  onClick(): void;
+}) {
+  const { label, open, ...action } = props;
+  return (
+    <button type="button" class="twisty" aria-expanded={open} aria-label={label} {...action}>
+      <Icon name="right" />
+    </button>
+  );
+}
+
 // Pages served over plain HTTP beyond loopback have no navigator.clipboard, but may do this.
 function copy(text: string): boolean {
   const fill = (event: ClipboardEvent) => {

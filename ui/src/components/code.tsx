@@ -1,6 +1,6 @@
 // Highlighted text. The editor is a chunk of its own, fetched when a page first shows one of these.
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Language, Mounted } from "../editor/editor";
+import type { Language, Mounted, TextOptions } from "../editor/editor";
 import type { Comparison } from "../editor/line-diff";
 import { useGradual } from "../gradual";
 import { useLoad } from "../load";
@@ -40,18 +40,7 @@ function useMounted(
   return [view, mounted] as const;
 }
 
-interface CodeProps {
-  label: string;
-  text: string;
-  language: Language;
-  /** Makes the text editable. */
-  onChange?(text: string): void;
-  placeholder?: string;
-  /** Leaves out line numbers. */
-  plain?: boolean;
-}
-
-export function Code({ onChange, ...options }: CodeProps) {
+export function Code({ onChange, ...options }: TextOptions) {
   const listener = useRef(onChange);
   listener.current = onChange;
   const [view, mounted] = useMounted(

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useId } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
 import { Icon } from "./icon";
 
 export function Form({ onSubmit, children }: { onSubmit(): void; children: ComponentChildren }) {
@@ -18,6 +18,16 @@ interface Control<Value> {
   label: string;
   value: Value;
   onChange(value: Value): void;
+}
+
+/** The values of a form, and a function that ties a control to one of them. */
+export function useFields<Values>(start: Values) {
+  const [values, setValues] = useState(start);
+  const bind = <Key extends keyof Values>(key: Key) => ({
+    value: values[key],
+    onChange: (value: Values[Key]) => setValues({ ...values, [key]: value }),
+  });
+  return [values, bind] as const;
 }
 
 interface TextFieldProps extends Control<string> {

@@ -55,3 +55,12 @@ export function Marked({ text, query }: { text: string; query: string }) {
     </>
   );
 }
+
+/** The registry puts names between backquotes. */
+export function Sentence({ text }: { text: string }) {
+  return (
+    <>
+      {text.split(/`([^`]*)`/).map((part, at) => (at % 2 ? <code key={part}>{part}</code> : part))}
+    </>
+  );
+}

@@ -21,12 +21,14 @@ export interface Mounted {
   destroy(): void;
 }
 
-interface TextOptions {
+export interface TextOptions {
   label: string;
   text: string;
   language: Language;
+  /** Makes the text editable. */
   onChange?(text: string): void;
   placeholder?: string;
+  /** Leaves out line numbers. */
   plain?: boolean;
 }
 

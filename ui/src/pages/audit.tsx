@@ -5,7 +5,7 @@ import { Badge, Time, type Tone } from "../components/labels";
 import { Card, Page, Table } from "../components/layout";
 import { Await, Empty, More } from "../components/states";
 import { usePages } from "../load";
-import { href, parameter, setParameters } from "../router";
+import { href, inAddress, parameter } from "../router";
 import { capitalize } from "../text/words";
 
 const ACTIONS: Record<string, [string, Tone]> = {
@@ -119,18 +119,8 @@ export function AuditPage() {
       lead="Every accepted change that you may see, newest first. Entries cannot be edited."
     >
       <div class="toolbar">
-        <Search
-          label="A schema's name"
-          value={subject}
-          onChange={(subject) => setParameters({ subject })}
-        />
-        <Select<string>
-          bare
-          label="Period"
-          options={PERIODS}
-          value={hours}
-          onChange={(hours) => setParameters({ hours })}
-        />
+        <Search label="A schema's name" {...inAddress("subject")} />
+        <Select<string> bare label="Period" options={PERIODS} {...inAddress("hours")} />
       </div>
       <Card flush>
         <AuditTrail subject={subject} hours={Number(hours)} />

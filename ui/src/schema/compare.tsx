@@ -4,8 +4,9 @@ import { Select } from "../components/form";
 import { Await, Empty, Refusal } from "../components/states";
 import { useLoad } from "../load";
 import { here, navigate, parameter } from "../router";
-import { ChangeList, TextDiff } from "./changes";
-import { versionLabel } from "./formats";
+import { ChangeList } from "./changes";
+import { TextDiff } from "./text-diff";
+import { versionLabel } from "./versions";
 
 function Difference({ subject, from, to }: { subject: string; from: number; to: FullVersion }) {
   const summary = useLoad(() => getChanges(subject, from, to.version), [subject, from, to.version]);

@@ -3,8 +3,8 @@ import { Button, CopyButton } from "../components/button";
 import { Code } from "../components/code";
 import { Snippet } from "../components/layout";
 import { Loading } from "../components/states";
+import { download } from "../files";
 import { useGradual } from "../gradual";
-import { download } from "../text/bytes";
 import { indentJson } from "../text/json";
 import { FORMATS, readable } from "./formats";
 

@@ -1,8 +1,8 @@
 // A schema as an outline of fields, with their types and descriptions.
 import { useMemo, useState } from "preact/hooks";
 import type { Field } from "../api/types";
+import { Twisty } from "../components/button";
 import { Search } from "../components/form";
-import { Icon } from "../components/icon";
 import { Badge, Marked } from "../components/labels";
 import { Table } from "../components/layout";
 import { useReveal } from "../components/reveal";
@@ -94,16 +94,12 @@ function Row({ line, query, onToggle }: { line: Line; query: string; onToggle():
       <td>
         <div class="branch">
           {field.fields?.length ? (
-            <button
-              type="button"
-              class="twisty"
-              aria-expanded={line.open}
-              aria-label={`Fields of ${field.name}`}
+            <Twisty
+              label={`Fields of ${field.name}`}
+              open={line.open}
               disabled={query !== ""}
               onClick={onToggle}
-            >
-              <Icon name="right" />
-            </button>
+            />
           ) : (
             <span class="twisty" />
           )}

@@ -1,4 +1,4 @@
-import type { Format, FullVersion, Version } from "../api/types";
+import type { Format, FullVersion } from "../api/types";
 import type { Steps } from "../gradual";
 import { indenting } from "../text/json";
 
@@ -15,8 +15,4 @@ export const FORMAT_OPTIONS = Object.entries(FORMATS).map(
 /** A stored schema, laid out for reading. */
 export function* readable({ schema, format }: FullVersion): Steps<string> {
   return format === "PROTOBUF" ? schema.trimEnd() : yield* indenting(schema);
-}
-
-export function versionLabel({ name, version }: Pick<Version, "name" | "version">): string {
-  return name || `v${version}`;
 }

@@ -1,16 +1,16 @@
 import { useMemo, useState } from "preact/hooks";
 import { getVersion, listContexts, listSubjects } from "../api/calls";
 import type { SubjectRow } from "../api/types";
-import { Button } from "../components/button";
+import { Button, Twisty } from "../components/button";
 import { Search, Select } from "../components/form";
-import { Icon } from "../components/icon";
 import { FormatLabel, Marked, StateBadge, Time } from "../components/labels";
 import { Card, Page, Table } from "../components/layout";
 import { Await, Empty, More } from "../components/states";
 import { useLoad, usePages } from "../load";
-import { href, parameter, schemaHref, setParameters } from "../router";
+import { href, inAddress, parameter, schemaHref } from "../router";
 import { Definition } from "./definition";
-import { FORMAT_OPTIONS, versionLabel } from "./formats";
+import { FORMAT_OPTIONS } from "./formats";
+import { versionLabel } from "./versions";
 import { Welcome } from "./welcome";
 
 const STATES = [
@@ -34,15 +34,11 @@ function Row({ row, query }: { row: SubjectRow; query: string }) {
     <>
       <tr class="linked">
         <td class="tool">
-          <button
-            type="button"
-            class="twisty"
-            aria-expanded={open}
-            aria-label={`Definition of ${row.subject}`}
+          <Twisty
+            label={`Definition of ${row.subject}`}
+            open={open}
             onClick={() => setOpen(!open)}
-          >
-            <Icon name="right" />
-          </button>
+          />
         </td>
         <td>
           <div class="row">
@@ -80,18 +76,14 @@ function Row({ row, query }: { row: SubjectRow; query: string }) {
 
 function Filters() {
   const contexts = useLoad(listContexts, []).data ?? [];
-  const filter = (name: string) => ({
-    value: parameter(name),
-    onChange: (value: string) => setParameters({ [name]: value }),
-  });
   return (
     <div class="toolbar">
-      <Search label="Search by name, field or description" {...filter("q")} />
+      <Search label="Search by name, field or description" {...inAddress("q")} />
       <Select
         bare
         label="Format"
         options={[["", "Any format"], ...FORMAT_OPTIONS]}
-        {...filter("format")}
+        {...inAddress("format")}
       />
       {(contexts.length > 1 || parameter("context")) && (
         <Select
@@ -101,10 +93,10 @@ function Filters() {
             ["", "Any context"],
             ...contexts.map((name) => [name, name === "." ? "Default context" : name] as const),
           ]}
-          {...filter("context")}
+          {...inAddress("context")}
         />
       )}
-      <Select bare label="State" options={STATES} {...filter("state")} />
+      <Select bare label="State" options={STATES} {...inAddress("state")} />
     </div>
   );
 }

@@ -9,6 +9,7 @@ import { Menu } from "../components/menu";
 import { toast } from "../components/toast";
 import { refresh } from "../load";
 import { href, navigate, segments, setParameters } from "../router";
+import { allRemoved } from "./versions";
 
 interface Target {
   subject: Subject;
@@ -22,9 +23,7 @@ const nameOf = ({ subject, version }: Target) =>
   version ? `version ${version.name ?? version.version}` : subject.subject;
 
 const isRemoved = ({ subject, version }: Target) =>
-  version
-    ? Boolean(version.deleted)
-    : !subject.next && subject.versions.every(({ deleted }) => deleted);
+  version ? Boolean(version.deleted) : allRemoved(subject);
 
 function EditDialog({ version, onClose }: { version: Version; onClose(): void }) {
   const [name, setName] = useState(version.name ?? "");

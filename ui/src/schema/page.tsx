@@ -1,36 +1,18 @@
 // A schema's page. Its body is also a topic's Schema tab, so its state is all in the query.
 import { useState } from "preact/hooks";
-import { getFields, getSubject, getVersion } from "../api/calls";
-import type { FullVersion, Subject, Version } from "../api/types";
+import { getSubject, getVersion } from "../api/calls";
+import type { Subject, Version } from "../api/types";
 import { Button } from "../components/button";
 import { loadEditor } from "../components/code";
 import { Badge, FormatLabel, StateBadge, Time } from "../components/labels";
-import { Card, Copyable, chosenTab, Facts, Page, Tabs } from "../components/layout";
+import { Page } from "../components/layout";
 import { Await, More, Notice } from "../components/states";
 import { useLoad, usePages } from "../load";
-import { AuditTrail } from "../pages/audit";
-import { VersionSettings } from "../pages/connect";
 import { here, href, parameter } from "../router";
 import { capitalize, count } from "../text/words";
-import { Compare } from "./compare";
-import { LevelForm } from "./compatibility";
-import { Definition } from "./definition";
-import { FieldTree } from "./fields";
-import { versionLabel } from "./formats";
 import { Manage } from "./manage";
-import { References } from "./references";
-
-const TABS = [
-  ["definition", "Definition"],
-  ["fields", "Fields"],
-  ["compare", "Compare"],
-  ["references", "References"],
-  ["connect", "Connect"],
-  ["compatibility", "Compatibility"],
-  ["history", "History"],
-] as const;
-
-export const latestOf = (subject: Subject) => subject.versions.find(({ deleted }) => !deleted);
+import { VersionCard } from "./version-card";
+import { allRemoved, latestOf, versionLabel } from "./versions";
 
 function VersionList({ versions, selected }: { versions: Version[]; selected: number }) {
   const [all, setAll] = useState(false);
@@ -64,85 +46,6 @@ function VersionList({ versions, selected }: { versions: Version[]; selected: nu
         </Button>
       )}
     </>
-  );
-}
-
-function Fields({ version }: { version: Version }) {
-  const fields = useLoad(() => getFields(version), [version.subject, version.version]);
-  return <Await on={fields}>{({ tree }) => <FieldTree root={tree} />}</Await>;
-}
-
-function StateNotice({ subject, version }: { subject: Subject; version: Version }) {
-  if (version.deleted) {
-    return (
-      <Notice tone="info" title="This version was removed">
-        Records written with it can still be read by its ID.
-      </Notice>
-    );
-  }
-  if (version.state === "active") return null;
-  const whole = subject.state === version.state;
-  return (
-    <Notice
-      tone={version.state === "disabled" ? "bad" : "warning"}
-      title={`This ${whole ? "schema" : "version"} is ${version.state}`}
-    >
-      {version.message ?? subject.message}
-    </Notice>
-  );
-}
-
-function VersionCard({ subject, version }: { subject: Subject; version: FullVersion }) {
-  const tab = chosenTab(TABS, parameter("tab"));
-  return (
-    <Card flush>
-      <div class="stack padded">
-        <div class="row top">
-          <div class="grow">
-            <div class="row">
-              <h2 class="large">{version.name ?? `Version ${version.version}`}</h2>
-              <StateBadge of={version} always />
-            </div>
-            {version.comment && <p class="muted">{version.comment}</p>}
-          </div>
-          <Manage subject={subject} version={version} />
-        </div>
-        <Facts
-          inline
-          of={[
-            ["Version", version.version],
-            ["Schema ID", version.id],
-            ["Added", <Time key="time" at={version.time} exact />],
-            ["By", version.author],
-            ["GUID", <Copyable key="guid" text={version.guid} what="GUID" />],
-          ]}
-        />
-        <StateNotice subject={subject} version={version} />
-      </div>
-      <Tabs
-        label="Views of this schema"
-        tabs={TABS}
-        current={tab}
-        hrefOf={(tab) => here({ tab })}
-      />
-      {tab === "definition" && <Definition version={version} />}
-      {tab === "fields" && <Fields version={version} />}
-      {tab === "compare" && <Compare subject={subject} selected={version} />}
-      {tab === "references" && <References version={version} />}
-      {tab === "connect" && <VersionSettings version={version} />}
-      {tab === "compatibility" && (
-        <div class="padded">
-          <LevelForm
-            key={subject.compatibility}
-            subject={subject.subject}
-            level={subject.compatibility}
-            own={subject.ownCompatibility}
-            editable={subject.permissions.includes("configure")}
-          />
-        </div>
-      )}
-      {tab === "history" && <AuditTrail subject={subject.subject} ofOneSchema />}
-    </Card>
   );
 }
 
@@ -240,11 +143,7 @@ export function SchemaPage({ subject: name }: { subject: string }) {
     <Page
       title={name}
       trail={[["Schemas", href(["schemas"])]]}
-      badges={
-        subject && (
-          <StateBadge of={{ state: subject.state, deleted: !latestOf(subject) && !subject.next }} />
-        )
-      }
+      badges={subject && <StateBadge of={{ state: subject.state, deleted: allRemoved(subject) }} />}
       lead={subject && <SubjectSummary subject={subject} />}
       actions={subject && <SubjectActions subject={subject} />}
     >

@@ -5,8 +5,8 @@ import { useReveal } from "../components/reveal";
 import { Await, Empty } from "../components/states";
 import { useLoad } from "../load";
 import { href, schemaHref } from "../router";
-import { versionLabel } from "./formats";
 import { type Graph, type GraphNode, keyOf, loadGraph } from "./graph";
+import { versionLabel } from "./versions";
 
 const NODE = { width: 196, height: 52 };
 const PITCH = { x: 260, y: 68 };

@@ -5,7 +5,7 @@ import { Badge, FormatLabel, Marked } from "../components/labels";
 import { Card, Page, Snippet, Table } from "../components/layout";
 import { Await, Empty, More } from "../components/states";
 import { useLoad, usePages } from "../load";
-import { href, parameter, schemaHref, setParameters } from "../router";
+import { href, inAddress, parameter, schemaHref, setParameters } from "../router";
 import { useSession } from "../session";
 
 function SchemaCell({ schema }: { schema: TopicSchemas["keySchema"] }) {
@@ -35,7 +35,7 @@ function Topics() {
   return (
     <>
       <div class="toolbar">
-        <Search label="Search topics" value={q} onChange={(q) => setParameters({ q })} />
+        <Search label="Search topics" {...inAddress("q")} />
         {administrator && (
           <Checkbox
             label="Show internal topics"

@@ -6,7 +6,7 @@ import { Badge, Marked, Time } from "../components/labels";
 import { Card, Table } from "../components/layout";
 import { Await, Empty, More, Notice } from "../components/states";
 import { refresh, useLoad, usePages } from "../load";
-import { here, parameter, setParameters } from "../router";
+import { here, inAddress, parameter, setParameters } from "../router";
 import { count, size } from "../text/words";
 import { RecordPanel } from "./record";
 
@@ -34,18 +34,13 @@ function Controls({ topic }: { topic: Topic }) {
   );
   return (
     <div class="toolbar">
-      <Search
-        label="Filter the records shown"
-        value={parameter("q")}
-        onChange={(q) => setParameters({ q })}
-      />
+      <Search label="Filter the records shown" {...inAddress("q")} />
       {!single && (
         <Select
           bare
           label="Partition"
           options={from === "offset" ? partitions : [["", "All partitions"], ...partitions]}
-          value={partition}
-          onChange={(partition) => setParameters({ partition })}
+          {...inAddress("partition")}
         />
       )}
       <Select

@@ -10,7 +10,7 @@ import { Await, Notice } from "../components/states";
 import type { Loaded } from "../load";
 import { parameter, schemaHref, setParameters } from "../router";
 import { FORMATS } from "../schema/formats";
-import { fromBase64, hexDump } from "../text/bytes";
+import { fromBase64, hexBytes, hexDump } from "../text/bytes";
 import { indentJson, isJson } from "../text/json";
 import { size } from "../text/words";
 
@@ -78,8 +78,7 @@ function Part({ title, data }: { title: string; data: Data }) {
 
 function headerText(data: Data | null): string {
   if (!data) return "null";
-  const bytes = [...fromBase64(data.bytes ?? "")];
-  return data.text ?? bytes.map((byte) => byte.toString(16).padStart(2, "0")).join(" ");
+  return data.text ?? hexBytes(fromBase64(data.bytes ?? ""));
 }
 
 function Contents({ message }: { message: Message }) {

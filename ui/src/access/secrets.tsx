@@ -1,50 +1,13 @@
-// What the pages of users, rules and credentials have in common.
-import type { ComponentChildren } from "preact";
-import type { Credentials, KafkaOutcome } from "../api/types";
+// A new password or key, which is shown this once.
+import type { Credentials, Endpoints } from "../api/types";
 import { Button } from "../components/button";
-import { Card, Copyable, Facts, Snippet } from "../components/layout";
-import { Empty, Notice } from "../components/states";
-import { ClientSettings, type Endpoints } from "../pages/connect";
+import { Card, Copyable, Facts } from "../components/layout";
+import { Notice } from "../components/states";
+import { ClientSettings } from "../connect/settings";
+import { download } from "../files";
 import { href } from "../router";
-import { useSession } from "../session";
-import { basicAuthorization, download } from "../text/bytes";
-
-/** Its children, if there are users to manage and this one may. */
-export function ForAdministrators({ children }: { children: ComponentChildren }) {
-  const { signIn, administrator } = useSession();
-  if (signIn && administrator) return <>{children}</>;
-  return (
-    <Card flush>
-      {signIn ? (
-        <Empty icon="ban" title="For administrators">
-          Managing users and rules needs the permission Alter on the cluster.
-        </Empty>
-      ) : (
-        <Empty
-          icon="key"
-          title="Sign-in is off"
-          actions={<Snippet what="command" text="tenet serve --auth --tls" />}
-        >
-          Whoever can connect may do anything. Turn sign-in on to give each person and application a
-          user, with rules for what it may do.
-        </Empty>
-      )}
-    </Card>
-  );
-}
-
-export function BrokerNote({ outcome }: { outcome?: KafkaOutcome }) {
-  if (!outcome?.note) return null;
-  const tone = ({ none: "info", done: "good", manual: "warning" } as const)[outcome.state];
-  return (
-    <>
-      <Notice tone={tone}>{outcome.note}</Notice>
-      {outcome.commands?.length ? (
-        <Snippet what="commands" text={outcome.commands.join("\n")} />
-      ) : null}
-    </>
-  );
-}
+import { basicAuthorization } from "../text/bytes";
+import { BrokerNote } from "./broker-note";
 
 export function Secrets({
   credentials,

@@ -1,8 +1,9 @@
 // Settings to paste into a client. Every name and address is quoted for the language it lands in.
 import type { Format, Info, Version } from "../api/types";
 import { FORMATS } from "../schema/formats";
+import { hex } from "../text/bytes";
 
-export interface Connection {
+interface Connection {
   url: string;
   kafka?: Info["kafka"];
   /** Absent if the registry needs no sign-in. */
@@ -81,7 +82,7 @@ function librdkafka(connection: Connection): Settings {
 }
 
 function properties(settings: Settings): string {
-  const escaped = (letter: string) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const escaped = (letter: string) => `\\u${hex(letter.charCodeAt(0), 4)}`;
   return present(settings)
     .map(([name, value]) => `${name}=${value.replace(/[^ -~]|\\/g, escaped)}`)
     .join("\n");

@@ -1,78 +1,14 @@
 // What an application needs in order to reach this registry and its Kafka.
-import { CERTIFICATE_FILES, findCertificates, getInfo } from "../api/calls";
-import type { Certificates, Credentials, Info, Version } from "../api/types";
+import { CERTIFICATE_FILES, getEndpoints } from "../api/calls";
+import type { Certificates, Endpoints } from "../api/types";
 import { Button } from "../components/button";
-import { Choices } from "../components/form";
 import { Icon } from "../components/icon";
-import { Card, Copyable, Facts, Page, Snippet } from "../components/layout";
+import { Card, Copyable, Facts, Page } from "../components/layout";
 import { Await } from "../components/states";
 import { useLoad } from "../load";
-import { href, parameter, setParameters } from "../router";
+import { href } from "../router";
 import { useSession } from "../session";
-import { CLIENTS, inContext } from "./client-settings";
-
-export interface Endpoints {
-  info: Info;
-  certificates?: Certificates;
-}
-
-export async function loadEndpoints(): Promise<Endpoints> {
-  const info = await getInfo();
-  return { info, certificates: info.tls ? await findCertificates() : undefined };
-}
-
-type Client = keyof typeof CLIENTS;
-
-interface SettingsProps {
-  version?: Version;
-  credentials?: Credentials;
-}
-
-export function ClientSettings({
-  info,
-  certificates,
-  version,
-  credentials,
-}: Endpoints & SettingsProps) {
-  const clients = Object.keys(CLIENTS) as Client[];
-  const client = clients.find((name) => name === parameter("client")) ?? "java";
-  const user = { name: credentials?.name ?? "USER", password: credentials?.password ?? "PASSWORD" };
-  const certificateOf = credentials?.certificate && credentials.name;
-  const connection = inContext({
-    // The address that reached the registry; the server may not know its own behind a proxy.
-    url: location.origin,
-    kafka: info.kafka,
-    user: info.signIn && !certificateOf ? user : undefined,
-    certificateOf,
-    truststorePassword: certificates?.truststorePassword,
-    version,
-  });
-  return (
-    <>
-      <Choices
-        look="segments"
-        label="Client"
-        value={client}
-        onChange={(client) => setParameters({ client })}
-        options={clients.map((value) => ({ value, title: CLIENTS[value].title }))}
-      />
-      <Snippet text={CLIENTS[client].write(connection)} what="settings" />
-    </>
-  );
-}
-
-export function VersionSettings({ version }: { version: Version }) {
-  const endpoints = useLoad(loadEndpoints, []);
-  return (
-    <div class="stack padded">
-      <p class="muted">
-        With these settings a producer writes with this version and registers nothing. Consumers
-        need no version: each record names its own.
-      </p>
-      <Await on={endpoints}>{(loaded) => <ClientSettings {...loaded} version={version} />}</Await>
-    </div>
-  );
-}
+import { ClientSettings } from "./settings";
 
 function CertificateFiles({ certificates }: { certificates: Certificates }) {
   const file = (name: string, text: string) => (
@@ -165,7 +101,7 @@ function Overview({ info, certificates }: Endpoints) {
 }
 
 export function ConnectPage() {
-  const endpoints = useLoad(loadEndpoints, []);
+  const endpoints = useLoad(getEndpoints, []);
   return (
     <Page
       title="Connect"

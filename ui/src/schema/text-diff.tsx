@@ -1,0 +1,52 @@
+// Two definitions, line against line.
+import { useEffect, useState } from "preact/hooks";
+import type { Format } from "../api/types";
+import { Diff } from "../components/code";
+import { Loading, Notice } from "../components/states";
+import { type Steps, useGradual } from "../gradual";
+import { indenting, isJson } from "../text/json";
+import { FORMATS } from "./formats";
+
+/** JSON gets a line for every member, so that layout makes no difference. */
+function* comparable(texts: string[]): Steps<string[]> {
+  const results = [];
+  for (const text of texts) {
+    yield;
+    results.push(`${isJson(text) ? yield* indenting(text, 0) : text.trimEnd()}\n`);
+  }
+  return results;
+}
+
+const NARROW = matchMedia("(max-width: 760px)");
+
+/** Side by side, or in one column where there is no room for two. */
+export function TextDiff(props: {
+  before: string;
+  after: string;
+  format: Format;
+  unified?: boolean;
+}) {
+  const [narrow, setNarrow] = useState(NARROW.matches);
+  useEffect(() => {
+    const follow = () => setNarrow(NARROW.matches);
+    NARROW.addEventListener("change", follow);
+    return () => NARROW.removeEventListener("change", follow);
+  }, []);
+  const texts = [props.before, props.after];
+  const [before, after] = useGradual(() => comparable(texts), texts) ?? [];
+  if (before === undefined || after === undefined) return <Loading />;
+  if (before === after)
+    return (
+      <div class="padded">
+        <Notice tone="info">The two definitions have the same text.</Notice>
+      </div>
+    );
+  return (
+    <Diff
+      before={before}
+      after={after}
+      language={FORMATS[props.format].language}
+      unified={narrow || props.unified}
+    />
+  );
+}
