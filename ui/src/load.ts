@@ -1,5 +1,6 @@
 // Hooks that tie requests to a component's life.
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { toast } from "./components/toast";
 
 const CHANGED = "tenet:changed";
 
@@ -20,36 +21,52 @@ interface LoadOptions {
   keep?: boolean;
   /** Waits until the inputs have been still for this long. */
   delayMs?: number;
+  /** Asks again this long after each answer, while the page can be seen. */
+  repeatMs?: number;
+  /** Asks nothing, and drops the answer that is on its way. What has come stays. */
+  paused?: boolean;
 }
 
 /** Runs `load` whenever `inputs` change by value, and on `refresh`. Late answers are dropped. */
 export function useLoad<T>(
   load: (signal: AbortSignal) => Promise<T>,
   inputs: unknown[],
-  { keep = false, delayMs = 0 }: LoadOptions = {},
+  { keep = false, delayMs = 0, repeatMs = 0, paused = false }: LoadOptions = {},
 ): Loaded<T> {
   const key = JSON.stringify(inputs);
   const [answer, setAnswer] = useState<{ key: string; data?: T; error?: Error }>();
   // A layout effect starts the request a frame sooner.
   useLayoutEffect(() => {
+    if (paused) return;
     let request: AbortController | undefined;
+    let timer: number | undefined;
+    const repeat = () => {
+      timer = setTimeout(() => (document.hidden ? repeat() : start()), repeatMs);
+    };
     const start = () => {
+      clearTimeout(timer);
       request?.abort();
       request = new AbortController();
       const { signal } = request;
+      const settle = (outcome: { data?: T; error?: Error }) => {
+        if (signal.aborted) return;
+        setAnswer({ key, ...outcome });
+        if (repeatMs) repeat();
+      };
       load(signal).then(
-        (data) => signal.aborted || setAnswer({ key, data }),
-        (error) => signal.aborted || setAnswer({ key, error }),
+        (data) => settle({ data }),
+        (error) => settle({ error }),
       );
     };
-    const timer = delayMs ? setTimeout(start, delayMs) : void start();
+    if (delayMs) timer = setTimeout(start, delayMs);
+    else start();
     addEventListener(CHANGED, start);
     return () => {
       clearTimeout(timer);
       request?.abort();
       removeEventListener(CHANGED, start);
     };
-  }, [key]);
+  }, [key, paused]);
   const pending = answer?.key !== key;
   return pending && !keep ? { pending } : { data: answer?.data, error: answer?.error, pending };
 }
@@ -96,6 +113,13 @@ export function useAction<Arguments extends unknown[]>(
   act: (...given: Arguments) => Promise<unknown>,
 ): Action<Arguments> {
   const [state, setState] = useState<{ busy: boolean; error?: Error }>({ busy: false });
+  const gone = useRef(false);
+  useLayoutEffect(
+    () => () => {
+      gone.current = true;
+    },
+    [],
+  );
   const run = async (...given: Arguments) => {
     if (state.busy) return;
     setState({ busy: true });
@@ -103,16 +127,10 @@ export function useAction<Arguments extends unknown[]>(
       await act(...given);
       setState({ busy: false });
     } catch (error) {
-      setState({ busy: false, error: error as Error });
+      // Its dialog was closed or its page left, so there is nowhere else to say so.
+      if (gone.current) toast((error as Error).message);
+      else setState({ busy: false, error: error as Error });
     }
   };
   return { ...state, run };
-}
-
-/** Refreshes at intervals while the page can be seen. */
-export function usePolling(intervalMs: number) {
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || refresh(), intervalMs);
-    return () => clearInterval(timer);
-  }, [intervalMs]);
 }

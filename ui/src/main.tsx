@@ -48,8 +48,8 @@ function pageAt([page = "schemas", name, part]: string[]) {
 
 /** A page that fails to draw leaves the navigation standing. */
 function Guarded({ path }: { path: string[] }) {
-  const [error] = useErrorBoundary((caught) => console.error(caught));
-  return error ? <Failure error={error} /> : pageAt(path);
+  const [error, reset] = useErrorBoundary((caught) => console.error(caught));
+  return error ? <Failure error={error} onRetry={reset} /> : pageAt(path);
 }
 
 // Kept, so that a moment's outage does not take down the page and what was typed into it.

@@ -2,13 +2,15 @@
 
 import json
 import re
+import time
 
 import pytest
 from e2e.api import Api, Error, accepted
-from e2e.console import printed, run
+from e2e.commands import printed, run
 from e2e.ui.examples import GATE1, GATE2, NOTE1
 from playwright.sync_api import expect
 
+from tools.registry import basic
 from tools.secured_kafka import SUPERUSER, SecuredBroker
 
 
@@ -50,6 +52,14 @@ def test_signing_in_keeps_the_address_and_stores_no_secret(ui, server, registry)
     ui.press("Sign out")
     expect(ui.find("heading", "Sign in")).to_be_visible()
     assert ui.page.context.cookies() == []
+
+
+def test_the_first_command_offered_works_with_sign_in(ui, server, registry, tmp_path):
+    command = signed_in(ui, server).page.locator("pre").inner_text()
+    _, *words, file = command.replace("USER:PASSWORD", f"admin:{server.admin_password}").split()
+    (tmp_path / file).write_text(json.dumps(GATE1))
+    printed(run(*words, tmp_path / file))
+    assert len(registry.get("/subjects")) == 1
 
 
 def test_a_draft_is_not_shown_to_the_next_user(ui, server, registry):
@@ -205,3 +215,66 @@ def test_the_cluster_page_describes_the_registry(ui, server, registry):
     for name, value in [("Schemas", "1"), ("Versions", "2"), ("Sign-in", "On"), ("TLS", "Off")]:
         expect(ui.fact(name)).to_have_text(value)
     ui.check_accessibility()
+
+
+def test_a_slow_or_failed_poll_loses_neither_its_answer_nor_a_choice(ui, server):
+    ui.page.clock.install()
+    signed_in(ui, server, "cluster").choose("FORWARD")
+    expect(ui.rows("Nodes")).to_have_count(1)
+    ui.expect_refusal("net::ERR_FAILED")
+    ui.page.route(re.compile("/config$"), lambda route: route.abort())
+    polls = ui.hold("/info$")
+    ui.page.clock.run_for(30_000)
+    [poll] = polls()
+    poll.abort()
+    expect(ui.page.get_by_role("alert")).to_contain_text("cannot be reached")
+    expect(ui.page.get_by_role("radio", name="FORWARD")).to_be_checked()
+    ui.page.unroute_all()
+    ui.page.clock.run_for(5_000)
+    expect(ui.rows("Nodes")).to_have_count(1)
+
+
+def test_a_user_is_not_previewed_while_it_is_being_made(ui, server):
+    ui.page.clock.install()
+    signed_in(ui, server, "connect/credentials").field("User name").fill("app")
+    ui.field("Names of topics").fill("first")
+    expect(ui.find("table", "Rules")).to_contain_text("first")
+    ui.page.clock.pause_at(time.time() + 600)
+    requests = ui.hold("/users")
+    ui.field("Names of topics").fill("second")
+    ui.press("Generate credentials")
+    ui.page.clock.run_for(1_000)
+    [creation] = requests()
+    assert "dryRun" not in creation.request.url
+    expect(ui.find("table", "Rules")).to_contain_text("first")
+
+    ui.expect_refusal("net::ERR_FAILED")
+    creation.abort()
+    ui.page.unroute_all()
+    ui.page.clock.resume()
+    expect(ui.find("table", "Rules")).to_contain_text("second")
+
+
+def test_a_rule_means_and_shows_what_was_typed(ui, server, registry):
+    accepted(registry.post("/tenet/v1/users", {"name": "app", "consumer": True, "topics": ["t"]}))
+    signed_in(ui, server, "rules").press("Add a rule")
+    ui.field("User").fill("User:app")
+    ui.field("Which").select_option("prefix")
+    ui.field("Prefix").fill(" ")
+    ui.press("Add rule")
+    expect(ui.page.get_by_role("alert")).to_contain_text("Give a name")
+    ui.field("Prefix").fill("a`b`c ")
+    ui.confirm("Add rule")
+    ui.search("starting with a`")
+    expect(ui.rows("Rules").locator("code")).to_have_text(["a`b`c"])
+    rules = registry.get("/tenet/v1/users/app")["rules"]
+    assert "__schema_a`b`c" in [rule["name"] for rule in rules]
+
+
+def test_wrong_credentials_from_a_proxy_are_reported(ui):
+    ui.expect_refusal(401)
+    header = {"authorization": basic("admin", "not the password")}
+    ui.page.route(
+        re.compile("/tenet/"), lambda route: route.continue_(headers=route.request.headers | header)
+    )
+    expect(ui.open().find("heading", "This did not load")).to_be_visible()

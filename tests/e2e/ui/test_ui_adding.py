@@ -5,8 +5,8 @@ import re
 
 import pytest
 from e2e.api import reference
-from e2e.console import printed, run
-from e2e.schemas import ADDRESS, USER, proto
+from e2e.commands import printed, run
+from e2e.schemas import ADDRESS, USER, field, plus, proto
 from e2e.ui.examples import GATE1, GATE2, GATE_BAD, NOTE1, NOTE2, NOTE3, NOTE4, NOTE_BAD
 from playwright.sync_api import expect
 
@@ -155,6 +155,8 @@ def test_a_draft_takes_references_and_survives_a_look_elsewhere(ui, registry):
     ui.open("add").write(USER)
     expect(ui.verdict).to_contain_text("Not a valid schema")
     ui.follow("Schemas")
+    expect(ui.rows("Schemas")).to_have_count(1)
+    assert ui.warns_before_leaving()
     ui.follow("Add schema")
     ui.follow("References")
     ui.press("Add a reference")
@@ -164,6 +166,7 @@ def test_a_draft_takes_references_and_survives_a_look_elsewhere(ui, registry):
     ui.press("Add schema")
     expect(ui.find("heading", "User")).to_be_visible()
     assert registry.version("User", 1)["references"] == [reference("Addr", "address")]
+    assert not ui.warns_before_leaving()
 
 
 def test_typing_and_undoing_a_fix(ui, registry):
@@ -188,3 +191,41 @@ def test_a_name_in_use_adds_a_version_to_that_schema(ui, registry, level):
     expect(ui.text("A schema has this name already")).to_be_visible()
     ui.press("Add version")
     expect(ui.versions).to_have_count(2)
+
+
+def test_each_address_keeps_its_own_draft(ui):
+    ui.open("add?subject=gates").write(GATE1)
+    ui.follow("Schemas")
+    ui.follow("Add schema")
+    ui.write(NOTE1)
+    ui.page.evaluate("history.go(-2)")
+    expect(ui.field("Schema name")).to_have_value("gates")
+    expect(ui.code).to_contain_text("GateScan")
+
+
+def test_a_version_that_was_overtaken_is_checked_again(ui, registry):
+    registry.register("gates", GATE1)
+    ui.open("schemas/gates/add").write(GATE2)
+    expect(ui.verdict).to_contain_text("It passes")
+    registry.register("gates", plus(GATE1, field("lane", "int", default=0)))
+    ui.expect_refusal(409)
+    ui.press("Add version")
+    expect(ui.verdict).to_contain_text("Records of version 2 would break")
+    expect(ui.code).to_contain_text('"main"')
+
+
+def test_a_check_that_failed_can_be_tried_again(ui):
+    ui.expect_refusal("net::ERR_FAILED")
+    ui.page.route(re.compile("/check$"), lambda route: route.abort(), times=1)
+    ui.open("add").upload("gate.avsc", GATE1)
+    ui.press("Try again")
+    expect(ui.find("button", "Add schema")).to_be_enabled()
+
+
+def test_a_comment_in_a_draft_is_its_only_change(ui, registry):
+    registry.register("gates", GATE1)
+    ui.open("schemas/gates/add").code.click()
+    ui.page.keyboard.press("Control+Home")
+    ui.page.keyboard.insert_text("// A comment.\n")
+    ui.follow("Changes")
+    expect(ui.page.locator(".cm-changedLine")).to_have_text(["// A comment."])

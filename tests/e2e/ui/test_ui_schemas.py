@@ -7,7 +7,7 @@ from functools import partial
 
 import pytest
 from e2e.api import Error, accepted, escape, reference
-from e2e.console import printed, run
+from e2e.commands import printed, run
 from e2e.schemas import ADDRESS, USER, field, proto, record
 from e2e.ui.examples import GATE1, GATE2, MARKUP, NOTE1
 from e2e.ui.visitor import PHONE
@@ -17,6 +17,7 @@ TABS = ["Definition", "Fields", "Compare", "References", "Connect", "Compatibili
 
 
 def test_a_newcomer_loads_the_samples_and_sees_every_view_of_one(ui, registry):
+    registry.configure("", compatibility="FULL_TRANSITIVE")
     ui.page.goto(ui.url)
     expect(ui.find("heading", "No schemas yet")).to_be_visible()
     ui.check_accessibility()
@@ -152,6 +153,29 @@ def test_a_refused_change_is_explained_in_its_dialog(ui, registry):
     assert registry.versions("address") == [1]
 
 
+def test_a_refusal_is_shown_after_its_dialog_was_closed(ui, registry):
+    registry.register("address", ADDRESS)
+    registry.register("user", USER, references=[reference("Addr", "address")])
+    ui.expect_refusal(422)
+    ui.open_schema("address").manage("schema", "Remove")
+    requests = ui.hold("/subjects/address$")
+    ui.press("Remove")
+    ui.press("Cancel")
+    expect(ui.page.locator("dialog")).to_have_count(0)
+    requests()[0].continue_()
+    expect(ui.page.get_by_role("status")).to_contain_text("reference")
+
+
+def test_a_state_is_shown_with_its_own_message(ui, registry):
+    registry.register("gates", GATE1)
+    accepted(registry.put("/tenet/v1/subjects/gates", {"state": "deprecated", "message": "Old"}))
+    notice = ui.open_schema("gates").page.locator("main .notice")
+    expect(notice).to_have_text("This schema is deprecatedOld")
+    ui.manage("version", "Disable")
+    ui.confirm("Disable")
+    expect(notice).to_have_text("This version is disabled")
+
+
 def test_a_version_can_be_renamed(ui, registry):
     registry.register("gates", GATE1)
     ui.open_schema("gates").manage("version", "Edit name and comment")
@@ -160,6 +184,13 @@ def test_a_version_can_be_renamed(ui, registry):
     ui.confirm("Save")
     expect(ui.versions).to_contain_text("first")
     assert registry.get("/tenet/v1/subjects/gates/versions/1")["comment"] == "As launched"
+
+    ui.manage("version", "Edit name and comment")
+    accepted(registry.put("/tenet/v1/subjects/gates/versions/1", {"comment": "From elsewhere"}))
+    ui.field("Version name").fill("renamed")
+    ui.confirm("Save")
+    expect(ui.versions).to_contain_text("renamed")
+    assert registry.get("/tenet/v1/subjects/gates/versions/1")["comment"] == "From elsewhere"
 
 
 def test_following_the_default_level_keeps_the_other_settings(ui, registry):
@@ -187,6 +218,9 @@ def test_the_graph_follows_references_both_ways(ui, registry):
     expect(graph.locator("path")).to_have_count(2)
     left = [graph.get_by_title(name).bounding_box()["x"] for name in ("team", "user", "address")]
     assert left == sorted(set(left))
+    ui.manage("version", "Deprecate")
+    ui.confirm("Deprecate")
+    expect(graph.get_by_title("user")).to_contain_text("Deprecated")
 
 
 def test_the_field_tree_folds_and_filters(ui, registry):
@@ -199,6 +233,12 @@ def test_the_field_tree_folds_and_filters(ui, registry):
     expect(names).to_have_text(["home", "age"])
     ui.search("postcode")
     expect(names).to_have_text(["home", "zip"])
+
+
+def test_a_property_of_a_field_is_shown_whatever_its_name(ui, registry):
+    registry.register("s", record("R", field("a", aliases=["b"], formerly="c", javadoc="d")))
+    notes = ui.open_schema("s", "?tab=fields").rows("Fields").locator(".chips span")
+    expect(notes).to_have_text(["formerly b", "formerly c", "javadoc d"])
 
 
 @pytest.mark.parametrize("subject", ["..", ".", "~..", "a/b?c#d %2F+é", ":.eu:x:y", MARKUP])
@@ -332,3 +372,10 @@ def test_what_is_missing_or_unreachable_says_so(ui, server):
     server.start()
     ui.press("Try again")
     expect(ui.find("heading", "No changes to show")).to_be_visible()
+
+
+def test_a_page_that_failed_to_draw_can_be_tried_again(ui):
+    ui.expect_refusal("TypeError")
+    ui.page.route(re.compile("/info$"), lambda route: route.fulfill(json={}), times=1)
+    ui.open("connect").press("Try again")
+    expect(ui.fact("Registry URL")).to_have_text(ui.url)

@@ -6,7 +6,8 @@ import subprocess
 
 import pytest
 from e2e.api import compact
-from e2e.console import Cluster, prefix, printed
+from e2e.commands import printed
+from e2e.console import Cluster, prefix
 from e2e.schemas import field, record
 from e2e.ui.examples import MARKUP, METER_KEY, NOTE1, PARCEL1, PARCEL2
 from playwright.sync_api import expect
@@ -103,6 +104,17 @@ def test_keys_headers_and_odd_records(ui, kafka, registry, subject):
     ui.page.keyboard.press("Escape")
     expect(ui.find("link", "Offset 4 of partition 0")).to_be_focused()
     expect(ui.find("region", "Record")).to_be_hidden()
+
+
+def test_a_record_may_be_cut_within_a_string_or_nested_deeply(ui, kafka, subject):
+    topic = kafka.create(subject)
+    printed(kafka.produce(topic, NOTE1, [{"text": 'a,  "b" ' * 40_000}]))
+    kafka.write(topic, b"[" * 50_000 + b"]" * 50_000)
+    ui.open(f"topics/{topic}?record=0-0")
+    expect(ui.find("region", "Value")).to_contain_text("Only the start is shown")
+    assert ui.page.locator(".cm-line").nth(1).text_content().startswith('  "text": "a,  \\"b\\" a')
+    ui.follow("Offset 1 of partition 0")
+    expect(ui.page.locator(".cm-line").first).to_have_text("[")
 
 
 def test_paging_seeking_and_filtering(ui, kafka, subject):

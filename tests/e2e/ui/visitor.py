@@ -1,5 +1,7 @@
 """Someone using the web UI, who finds things by their role and name as a screen reader does."""
 
+import re
+import time
 from pathlib import Path
 
 from e2e.api import compact, escape
@@ -35,6 +37,25 @@ class Visitor:
     def expect_refusal(self, status):
         """Chromium logs each failed request. From here on, those with `status` are no fault."""
         self._expected.append(f"status of {status}" if isinstance(status, int) else status)
+
+    def hold(self, pattern):
+        """Keeps back the requests whose address matches. Returns a function that waits for them."""
+        held = []
+        self.page.route(re.compile(pattern), lambda route: held.append(route))
+
+        def so_far():
+            deadline = time.monotonic() + PATIENCE_SECONDS
+            while time.monotonic() < deadline:
+                # This queues behind every request that the page has made.
+                self.page.evaluate("fetch('/health/live').then(() => null)")
+                if held:
+                    return held
+            raise TimeoutError(f"No request matched {pattern}")
+
+        return so_far
+
+    def warns_before_leaving(self):
+        return self.page.evaluate("!dispatchEvent(new Event('beforeunload', {cancelable: true}))")
 
     def open(self, path=""):
         self.page.goto(f"{self.url}/ui/{path}")

@@ -16,46 +16,48 @@ const OPERATIONS = [
   "All",
 ];
 
+const START = {
+  user: "",
+  permission: "allow",
+  operation: "Read",
+  kind: "schema",
+  pattern: "literal",
+  name: "",
+  host: "",
+};
+
+function resourceOf({ kind, pattern, name: typed }: typeof START) {
+  if (kind === "cluster") return { resourceType: kind, name: "kafka-cluster", pattern: "literal" };
+  if (pattern === "all") {
+    return kind === "schema"
+      ? { resourceType: "topic", name: SCHEMAS, pattern: "prefix" }
+      : { resourceType: kind, name: "*", pattern: "literal" };
+  }
+  const name = typed.trim();
+  // An empty prefix would cover every schema.
+  if (!name) throw new Error("Give a name, or choose All.");
+  return kind === "schema"
+    ? { resourceType: "topic", name: SCHEMAS + name, pattern }
+    : { resourceType: kind, name, pattern };
+}
+
+function ruleOf(form: typeof START): Rule {
+  return {
+    principal: `User:${form.user.trim().replace(/^User:/, "")}`,
+    host: form.host.trim() || "*",
+    permission: form.permission,
+    operation: form.operation,
+    ...resourceOf(form),
+  };
+}
+
 export function AddRuleDialog(props: {
   user?: string;
   onAdd(rule: Rule): Promise<void>;
   onClose(): void;
 }) {
-  const [form, bind] = useFields({
-    user: props.user ?? "",
-    permission: "allow",
-    operation: "Read",
-    kind: "schema",
-    pattern: "literal",
-    name: "",
-    host: "",
-  });
-  const resource = () => {
-    if (form.kind === "cluster")
-      return { resourceType: "cluster", name: "kafka-cluster", pattern: "literal" };
-    const all = form.pattern === "all";
-    if (form.kind === "schema") {
-      return {
-        resourceType: "topic",
-        name: SCHEMAS + (all ? "" : form.name),
-        pattern: all ? "prefix" : form.pattern,
-      };
-    }
-    return {
-      resourceType: form.kind,
-      name: all ? "*" : form.name,
-      pattern: all ? "literal" : form.pattern,
-    };
-  };
-  const { permission, operation } = form;
-  const add = () =>
-    props.onAdd({
-      principal: `User:${form.user.trim()}`,
-      host: form.host.trim() || "*",
-      permission,
-      operation,
-      ...resource(),
-    });
+  const [form, bind] = useFields({ ...START, user: props.user ?? "" });
+  const add = () => props.onAdd(ruleOf(form));
   return (
     <Dialog title="Add a rule" confirm="Add rule" onConfirm={add} onClose={props.onClose}>
       {!props.user && (

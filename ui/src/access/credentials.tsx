@@ -123,20 +123,14 @@ function ScopeStep(props: {
 }
 
 /** While the user is being made, a preview could find the name taken, so the last one stays. */
-function Preview({ request, frozen }: { request: NewUser; frozen: boolean }) {
+function Preview({ request, paused }: { request: NewUser; paused: boolean }) {
   const ready =
     request.name &&
     (request.administrator || request.topics.length + request.topicPrefixes.length > 0);
   const preview = useLoad(
-    async (signal) => {
-      if (frozen) return new Promise<never>(() => undefined);
-      return ready ? previewUser(request, signal) : undefined;
-    },
-    [request, frozen],
-    {
-      keep: true,
-      delayMs: 250,
-    },
+    async (signal) => (ready ? previewUser(request, signal) : undefined),
+    [request],
+    { keep: true, delayMs: 250, paused },
   );
   return (
     <Card title="What it may do" flush>
@@ -219,7 +213,7 @@ function Wizard({ endpoints }: { endpoints: Endpoints }) {
           </div>
         </Form>
       </Card>
-      <Preview request={request} frozen={create.busy} />
+      <Preview request={request} paused={create.busy} />
     </div>
   );
 }

@@ -1,7 +1,7 @@
 // Kafka's ACLs, in words.
 import type { Rule } from "../api/types";
 import { Button } from "../components/button";
-import { Badge, Sentence } from "../components/labels";
+import { Badge } from "../components/labels";
 import { Table } from "../components/layout";
 import { useReveal } from "../components/reveal";
 import { Empty } from "../components/states";
@@ -16,16 +16,24 @@ export const NOUNS: Record<string, string> = {
   cluster: "cluster",
 };
 
-/** What a rule covers, in words, with the name between backquotes. */
-export function scopeOf({ resourceType, name, pattern }: Rule): string {
-  if (resourceType === "cluster") return "The cluster";
+/** What a rule covers: words, and the name that follows them if there is one. */
+export function scopeOf({ resourceType, name, pattern }: Rule): [string, string?] {
+  if (resourceType === "cluster") return ["The cluster"];
   const isSchema = resourceType === "topic" && name.startsWith(SCHEMAS);
   const noun = NOUNS[isSchema ? "schema" : resourceType];
   const rest = isSchema ? name.slice(SCHEMAS.length) : name;
-  if (pattern === "prefix")
-    return rest ? `Every ${noun} starting with \`${rest}\`` : `Every ${noun}`;
-  if (name !== "*") return `The ${noun} \`${rest}\``;
-  return resourceType === "topic" ? "Every topic and schema" : `Every ${noun}`;
+  if (pattern === "prefix") return rest ? [`Every ${noun} starting with`, rest] : [`Every ${noun}`];
+  if (name !== "*") return [`The ${noun}`, rest];
+  return [resourceType === "topic" ? "Every topic and schema" : `Every ${noun}`];
+}
+
+function Scope({ rule }: { rule: Rule }) {
+  const [words, name] = scopeOf(rule);
+  return (
+    <>
+      {words} {name && <code>{name}</code>}
+    </>
+  );
 }
 
 interface RuleTableProps {
@@ -73,7 +81,7 @@ export function RuleTable({ rules, withPrincipal, onRemove }: RuleTableProps) {
             </td>
             <td class="tight">{rule.operation}</td>
             <td title={`${rule.resourceType} ${rule.name} (${rule.pattern})`}>
-              <Sentence text={scopeOf(rule)} />
+              <Scope rule={rule} />
               {rule.host !== "*" && <span class="muted"> from {rule.host}</span>}
             </td>
             {onRemove && (
@@ -82,7 +90,7 @@ export function RuleTable({ rules, withPrincipal, onRemove }: RuleTableProps) {
                   look="quiet"
                   small
                   icon="trash"
-                  label={`Remove the rule: ${rule.operation}, ${scopeOf(rule).replaceAll("`", "")}`}
+                  label={`Remove the rule: ${rule.operation}, ${scopeOf(rule).join(" ")}`}
                   onClick={() => onRemove(rule)}
                 />
               </td>

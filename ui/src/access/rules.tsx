@@ -68,7 +68,7 @@ function AllRules() {
   const loaded = useLoad(listRules, []);
   const q = parameter("q");
   const matches = (rule: Rule) =>
-    [...Object.values(rule), scopeOf(rule)]
+    [...Object.values(rule), ...scopeOf(rule)]
       .join(" ")
       .toLowerCase()
       .includes(q.trim().toLowerCase());

@@ -1,5 +1,5 @@
 // What someone is writing.
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Format, Reference } from "../api/types";
 
 export interface Draft {
@@ -16,19 +16,18 @@ export interface Draft {
 // Drafts outlive their page, so a look at another schema or a lapsed session loses nothing.
 const unsent = new Map<string, Draft>();
 
+addEventListener("beforeunload", (event) => {
+  if ([...unsent.values()].some(({ text }) => text.trim())) event.preventDefault();
+});
+
 export function useDraft(key: string, start: Draft) {
-  const [draft, setDraft] = useState(unsent.get(key) ?? start);
-  useEffect(() => {
-    const warn = (event: Event) => unsent.has(key) && event.preventDefault();
-    addEventListener("beforeunload", warn);
-    return () => removeEventListener("beforeunload", warn);
-  }, [key]);
+  const [, redraw] = useState<unknown>();
+  const present = () => unsent.get(key) ?? start;
   return {
-    draft,
+    draft: present(),
     change(changes: Partial<Draft>) {
-      const next = { ...(unsent.get(key) ?? draft), ...changes };
-      unsent.set(key, next);
-      setDraft(next);
+      unsent.set(key, { ...present(), ...changes });
+      redraw({});
     },
     discard: () => void unsent.delete(key),
   };

@@ -1,6 +1,7 @@
 // Adding a schema, or a version to one.
 import { useMemo, useState } from "preact/hooks";
 import * as api from "../api/calls";
+import { ApiError } from "../api/request";
 import type { Content, Subject } from "../api/types";
 import { Button } from "../components/button";
 import { Dialog } from "../components/dialog";
@@ -9,7 +10,7 @@ import { Card, Page } from "../components/layout";
 import { Await, Refusal } from "../components/states";
 import { toast } from "../components/toast";
 import { gradually } from "../gradual";
-import { useAction, useLoad } from "../load";
+import { refresh, useAction, useLoad } from "../load";
 import { href, navigate, parameter, schemaHref } from "../router";
 import { FORMAT_OPTIONS, readable } from "../schema/formats";
 import { latestOf, versionLabel } from "../schema/versions";
@@ -20,6 +21,7 @@ import { guessName, nameAfter } from "./suggestions";
 import { Verdict } from "./verdict";
 
 const TYPING_PAUSE_MS = 250;
+const CONFLICT = 409;
 // Stands in until there is a name, so that the text can already be checked.
 const NO_NAME_YET = "__tenet_draft";
 const BLANK: Draft = { text: "", format: "AVRO", references: [], comment: "" };
@@ -78,7 +80,13 @@ function Composer({ known, start }: { known?: Subject; start: Draft }) {
     toast(`Added ${versionLabel(added)} of ${added.subject}`);
     navigate(schemaHref(added.subject));
   };
-  const add = useAction(() => send(false));
+  const add = useAction(() =>
+    send(false).catch((error) => {
+      // The schema has changed since the check, so the verdict no longer holds.
+      if (error instanceof ApiError && error.status === CONFLICT) refresh();
+      throw error;
+    }),
+  );
   const checked = check.pending ? undefined : check.data;
   const complete = name && !label.missing && !label.problem && checked?.valid && !checked.existing;
   const mayForce = complete && !checked.compatible && subject?.permissions.includes("configure");

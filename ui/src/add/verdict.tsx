@@ -4,7 +4,7 @@ import { Button } from "../components/button";
 import { Sentence } from "../components/labels";
 import { useReveal } from "../components/reveal";
 import { Notice } from "../components/states";
-import type { Loaded } from "../load";
+import { type Loaded, refresh } from "../load";
 import { indentJson } from "../text/json";
 import { count } from "../text/words";
 
@@ -55,15 +55,18 @@ function Refused({ check, onFix }: { check: Check; onFix?(text: string): void })
   const [shown, more] = useReveal(problems, 3);
   return (
     <>
-      <Notice tone="bad" title={`Not compatible: ${count(problems.length, "problem")}`}>
-        This change fails the {check.level} check.
-        {corrected && (
-          <div class="notice-action">
+      <Notice
+        tone="bad"
+        title={`Not compatible: ${count(problems.length, "problem")}`}
+        action={
+          corrected && (
             <Button icon="fix" disabled={!onFix} onClick={() => onFix?.(corrected)}>
               Apply the suggested fix
             </Button>
-          </div>
-        )}
+          )
+        }
+      >
+        This change fails the {check.level} check.
       </Notice>
       <ol class="problems" aria-label="Problems">
         {shown.map((problem) => (
@@ -115,7 +118,15 @@ export function Verdict({ check, onFix }: { check: Loaded<Check>; onFix(text: st
   return (
     <section class="stack verdict" aria-label="Check" aria-live="polite" aria-busy={check.pending}>
       {check.error ? (
-        <Notice tone="bad" title="The check failed">
+        <Notice
+          tone="bad"
+          title="The check failed"
+          action={
+            <Button icon="refresh" onClick={refresh}>
+              Try again
+            </Button>
+          }
+        >
           {check.error.message}
         </Notice>
       ) : check.data ? (

@@ -1,7 +1,7 @@
 // One function for each route that the UI uses.
 import type { Page } from "../load";
 import type { Parameters } from "../router";
-import { type Options, request, unless } from "./request";
+import { type Options, request, SESSION, unless } from "./request";
 import type * as Api from "./types";
 
 const NOT_CONFIGURED = 42290;
@@ -118,12 +118,12 @@ export const listAudit = (query: Parameters, signal?: AbortSignal) =>
 
 // Access
 
-export const getSession = () => own<Api.Session>("GET", "/session");
+export const getSession = () => request<Api.Session>("GET", SESSION);
 
 export const signIn = (authorization: string) =>
-  own<Api.Session>("POST", "/session", { body: {}, authorization });
+  request<Api.Session>("POST", SESSION, { body: {}, authorization });
 
-export const signOut = () => own("DELETE", "/session");
+export const signOut = () => request("DELETE", SESSION);
 
 export const listUsers = () => own<{ users?: Api.User[] }>("GET", "/users");
 

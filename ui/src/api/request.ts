@@ -2,6 +2,7 @@ import { type Parameters, queryOf } from "../router";
 import { parseKeeping } from "../text/json";
 
 export const SIGNED_OUT = "tenet:signed-out";
+export const SESSION = "/tenet/v1/session";
 
 export class ApiError extends Error {
   constructor(
@@ -43,7 +44,8 @@ export async function request<T>(method: string, path: string, options: Options 
   }).catch(() => {
     throw new ApiError(0, 0, "The registry cannot be reached. Is it still running?");
   });
-  if (response.status === 401 && !options.authorization) dispatchEvent(new Event(SIGNED_OUT));
+  // The event leads to a request for the session, whose own refusal must not lead to another.
+  if (response.status === 401 && path !== SESSION) dispatchEvent(new Event(SIGNED_OUT));
   if (!response.ok) throw await errorOf(response);
   const text = (await response.text()) || "null";
   return (options.verbatim ? parseKeeping(text, options.verbatim) : JSON.parse(text)) as T;

@@ -37,7 +37,7 @@ export function Empty({ icon, title, children, actions }: EmptyProps) {
   );
 }
 
-export function Failure({ error }: { error: Error }) {
+export function Failure({ error, onRetry = refresh }: { error: Error; onRetry?(): void }) {
   const status = error instanceof ApiError ? error.status : 0;
   const title =
     status === 404 ? "Not found" : status === 403 ? "You may not see this" : "This did not load";
@@ -47,7 +47,7 @@ export function Failure({ error }: { error: Error }) {
         icon={status === 404 ? "search" : status === 403 ? "ban" : "alert"}
         title={title}
         actions={
-          <Button icon="refresh" onClick={refresh}>
+          <Button icon="refresh" onClick={onRetry}>
             Try again
           </Button>
         }
@@ -75,6 +75,7 @@ interface NoticeProps {
   tone: keyof typeof NOTICE_ICONS;
   title?: string;
   children?: ComponentChildren;
+  /** A button, for what to do about it. */
   action?: ComponentChildren;
 }
 
@@ -85,8 +86,8 @@ export function Notice({ tone, title, children, action }: NoticeProps) {
       <div class="grow">
         {title && <strong>{title}</strong>}
         {children && <div>{children}</div>}
+        {action && <div class="notice-action">{action}</div>}
       </div>
-      {action}
     </div>
   );
 }

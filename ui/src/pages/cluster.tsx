@@ -3,7 +3,7 @@ import type { Info } from "../api/types";
 import { Badge } from "../components/labels";
 import { Card, Facts, Page, Table } from "../components/layout";
 import { Await, Notice } from "../components/states";
-import { useLoad, usePolling } from "../load";
+import { useLoad } from "../load";
 import { href } from "../router";
 import { LevelForm } from "../schema/compatibility";
 import { useSession } from "../session";
@@ -99,9 +99,8 @@ function Status({ info }: { info: Info }) {
 
 export function ClusterPage() {
   const { administrator = false } = useSession();
-  const info = useLoad(getInfo, []);
+  const info = useLoad(getInfo, [], { repeatMs: 5000 });
   const config = useLoad(getDefaultLevel, []);
-  usePolling(5000);
   return (
     <Page title="Cluster" lead="How this registry is running, and its defaults.">
       <Await on={info}>{(loaded) => <Status info={loaded} />}</Await>

@@ -58,11 +58,10 @@ function flatten(root: Field, toggled: Set<string>, query: string): Line[] {
 
 function Details({ field, query }: { field: Field; query: string }) {
   const symbols = field.symbols ?? [];
-  const notes = Object.entries({
-    default: field.default,
-    formerly: field.aliases?.join(", "),
-    ...field.properties,
-  }).filter(([name, value]) => value && !name.endsWith("doc"));
+  const notes = [
+    ...Object.entries({ default: field.default, formerly: field.aliases?.join(", ") }),
+    ...Object.entries(field.properties ?? {}).filter(([name]) => !name.endsWith("type doc")),
+  ].filter(([, value]) => value);
   return (
     <>
       {field.doc && (
@@ -76,7 +75,7 @@ function Details({ field, query }: { field: Field; query: string }) {
         ))}
         {symbols.length > SYMBOLS_SHOWN && <span>and {symbols.length - SYMBOLS_SHOWN} more</span>}
         {notes.map(([name, value]) => (
-          <span key={name} class="clipped" title={shortened(value)}>
+          <span key={`${name} ${value}`} class="clipped" title={shortened(value)}>
             {name} <code>{shortened(value)}</code>
           </span>
         ))}

@@ -25,6 +25,8 @@ export interface Graph {
 
 export const keyOf = ({ subject, version }: VersionKey) => `${version} ${subject}`;
 
+const nodeOf = ({ subject, version }: VersionKey) => ({ subject, version, column: 0, row: 0 });
+
 async function explore(centre: GraphNode, step: 1 | -1, signal: AbortSignal): Promise<Graph> {
   const found = new Map<string, GraphNode>();
   const links: Graph["edges"] = [];
@@ -34,7 +36,7 @@ async function explore(centre: GraphNode, step: 1 | -1, signal: AbortSignal): Pr
     for (const near of frontier) {
       for (const key of near.details?.[step > 0 ? "references" : "referencedBy"] ?? []) {
         if (!found.has(keyOf(key)) && found.size < MOST_NODES_A_SIDE) {
-          const node = { subject: key.subject, version: key.version, column: 0, row: 0 };
+          const node = nodeOf(key);
           found.set(keyOf(key), node);
           next.push(node);
         }
@@ -59,14 +61,8 @@ async function explore(centre: GraphNode, step: 1 | -1, signal: AbortSignal): Pr
   return { nodes: [...found.values()], edges, partial };
 }
 
-export async function loadGraph(version: FullVersion, signal: AbortSignal): Promise<Graph> {
-  const centre = {
-    subject: version.subject,
-    version: version.version,
-    details: version,
-    column: 0,
-    row: 0,
-  };
+export async function loadGraph(key: VersionKey, signal: AbortSignal): Promise<Graph> {
+  const centre = { ...nodeOf(key), details: await getVersion(key, signal) };
   const [users, used] = await Promise.all([
     explore(centre, -1, signal),
     explore(centre, 1, signal),

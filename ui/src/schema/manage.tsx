@@ -28,7 +28,13 @@ const isRemoved = ({ subject, version }: Target) =>
 function EditDialog({ version, onClose }: { version: Version; onClose(): void }) {
   const [name, setName] = useState(version.name ?? "");
   const [comment, setComment] = useState(version.comment ?? "");
-  const save = () => annotate(version.subject, version.version, { name: name.trim(), comment });
+  // What was left alone is not sent, since someone else may have changed it meanwhile.
+  const edited = (value: string, shown = "") => (value === shown ? undefined : value);
+  const save = () =>
+    annotate(version.subject, version.version, {
+      name: edited(name.trim(), version.name),
+      comment: edited(comment, version.comment),
+    });
   return (
     <Dialog
       title={`Edit version ${version.version}`}

@@ -74,6 +74,19 @@ function Drawing({ graph }: { graph: Graph }) {
   );
 }
 
+function Surroundings({ of }: { of: VersionKey }) {
+  const graph = useLoad((signal) => loadGraph(of, signal), [keyOf(of)]);
+  return (
+    <>
+      <Await on={graph}>{(loaded) => <Drawing graph={loaded} />}</Await>
+      <p class="caption">
+        An arrow leads from a schema to one that it uses.
+        {graph.data?.partial && " Only the nearest are drawn: select one to see what surrounds it."}
+      </p>
+    </>
+  );
+}
+
 function Links({ title, keys }: { title: string; keys: (VersionKey & Partial<Reference>)[] }) {
   const [shown, more] = useReveal(keys, 12);
   return (
@@ -98,10 +111,6 @@ function Links({ title, keys }: { title: string; keys: (VersionKey & Partial<Ref
 
 export function References({ version }: { version: FullVersion }) {
   const { references = [], referencedBy = [] } = version;
-  const graph = useLoad(
-    (signal) => loadGraph(version, signal),
-    [keyOf(version), referencedBy.length],
-  );
   if (references.length + referencedBy.length === 0) {
     return (
       <Empty icon="link" title="This version stands alone">
@@ -111,11 +120,7 @@ export function References({ version }: { version: FullVersion }) {
   }
   return (
     <>
-      <Await on={graph}>{(loaded) => <Drawing graph={loaded} />}</Await>
-      <p class="caption">
-        An arrow leads from a schema to one that it uses.
-        {graph.data?.partial && " Only the nearest are drawn: select one to see what surrounds it."}
-      </p>
+      <Surroundings of={version} />
       <div class="columns padded">
         <Links title="Used by" keys={referencedBy} />
         <Links title="Uses" keys={references} />

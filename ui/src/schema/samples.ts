@@ -42,10 +42,12 @@ const LINE = {
 };
 
 function order(statuses: string[], later: unknown[]) {
+  // With the default, a new symbol passes every compatibility level.
+  const status = { type: "enum", name: "Status", symbols: statuses, default: "UNKNOWN" };
   return record("Order", "A purchase, written each time its status changes.", [
     field("id", "string", "The number on the receipt."),
     field("placedAt", { type: "long", logicalType: "timestamp-millis" }, "When it was placed."),
-    field("status", { type: "enum", name: "Status", symbols: statuses }, "How far it has come."),
+    field("status", status, "How far it has come."),
     field("customer", "shop.Customer", "Who placed it."),
     field("lines", { type: "array", items: LINE }, "What was bought."),
     ...later,
@@ -90,7 +92,7 @@ const ORDERS = "sample.orders-value";
 const uses = (...names: string[]): Reference[] =>
   names.map((name) => ({ name: `shop.${name}`, subject: `sample.${name}`, version: 1 }));
 const PARTS = uses("Customer", "Money");
-const STATUSES = ["PLACED", "PAID", "SHIPPED"];
+const STATUSES = ["UNKNOWN", "PLACED", "PAID", "SHIPPED"];
 
 const SAMPLES: [string, Format, string, Reference[], string?, string?][] = [
   ["sample.Address", "AVRO", ADDRESS, []],

@@ -7,12 +7,20 @@ import { type Steps, useGradual } from "../gradual";
 import { indenting, isJson } from "../text/json";
 import { FORMATS } from "./formats";
 
-/** JSON gets a line for every member, so that layout makes no difference. */
+/**
+ * JSON gets a line for every member, so that layout makes no difference. Beside a text that cannot
+ * be laid out, such as a draft with comments, it keeps the lines that it has.
+ */
 function* comparable(texts: string[]): Steps<string[]> {
-  const results = [];
+  const json: boolean[] = [];
   for (const text of texts) {
     yield;
-    results.push(`${isJson(text) ? yield* indenting(text, 0) : text.trimEnd()}\n`);
+    json.push(isJson(text));
+  }
+  const results = [];
+  for (const [at, text] of texts.entries()) {
+    const layOut = json.every(Boolean) || (json[at] && !text.includes("\n"));
+    results.push(`${layOut ? yield* indenting(text, 0) : text.trimEnd()}\n`);
   }
   return results;
 }

@@ -45,7 +45,7 @@ function StateNotice({ subject, version }: { subject: Subject; version: Version 
       tone={version.state === "disabled" ? "bad" : "warning"}
       title={`This ${whole ? "schema" : "version"} is ${version.state}`}
     >
-      {version.message ?? subject.message}
+      {version.message ?? (whole && subject.message)}
     </Notice>
   );
 }

@@ -5,6 +5,7 @@ import { Empty, Refusal } from "../components/states";
 import { toast } from "../components/toast";
 import { refresh, useAction } from "../load";
 import { href } from "../router";
+import { useSession } from "../session";
 import { addSamples } from "./samples";
 
 const STEPS = [
@@ -23,6 +24,7 @@ const STEPS = [
 ];
 
 export function Welcome() {
+  const url = location.origin.replace("://", useSession().signIn ? "://USER:PASSWORD@" : "://");
   const samples = useAction(async () => {
     await addSamples();
     toast("Added the sample schemas");
@@ -59,10 +61,7 @@ export function Welcome() {
         </ol>
       </Card>
       <Card title="Or start from a terminal">
-        <Snippet
-          what="command"
-          text={`tenet schema add --url ${location.origin} --file order.avsc`}
-        />
+        <Snippet what="command" text={`tenet schema add --url ${url} --file order.avsc`} />
         <p class="muted">
           Producers can register their schemas by themselves:{" "}
           <a href={href(["connect"])}>connect an application</a>. You can also{" "}

@@ -4,7 +4,10 @@ import { atOnce, type Steps } from "../gradual";
 
 const WIDTH = 88;
 const TOKENS_PER_STEP = 8192;
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\],:]|[^\s{}[\],:"]+/gs;
+// Deeper values stay on one line, or the indents would grow with the square of the text.
+const DEEPEST = 100;
+// A string may lack its end, where the registry has cut a record short.
+const TOKEN = /"[^"\\]*(?:\\.?[^"\\]*)*"?|[{}[\],:]|[^\s{}[\],:"]+/gs;
 
 const opens = (token?: string) => token === "{" || token === "[";
 const closes = (token?: string) => token === "}" || token === "]";
@@ -26,33 +29,33 @@ function endOfLine(tokens: string[], start: number, room: number): number | unde
   return undefined;
 }
 
-/** `text` must be valid JSON. An object stays on one line if that fits within `width`. */
+/** `text` must be valid JSON, or the start of it. An object stays on one line if that fits within `width`. */
 export function* indenting(text: string, width = WIDTH): Steps<string> {
   const tokens: string[] = [];
   for (const [token] of text.matchAll(TOKEN)) {
     if (tokens.push(token) % TOKENS_PER_STEP === 0) yield;
   }
   const lines = [];
-  let indent = "";
+  let depth = 0;
   let line = "";
   let flatUntil = -1;
   for (let at = 0; at < tokens.length; at++) {
     if (at % TOKENS_PER_STEP === 0) yield;
     const token = tokens[at] as string;
-    if (at > flatUntil && opens(token)) {
+    if (at > flatUntil && depth <= DEEPEST && opens(token)) {
       const room = at === 0 ? 0 : (token === "[" ? WIDTH : width) - line.length;
       flatUntil = endOfLine(tokens, at, room) ?? -1;
     }
-    if (token === ":" || at <= flatUntil) {
+    const flat = at <= flatUntil || depth > DEEPEST;
+    depth = Math.max(0, depth + Number(opens(token)) - Number(closes(token)));
+    if (token === ":" || flat) {
       line += token === "," || token === ":" ? `${token} ` : token;
     } else if (token === "," || opens(token)) {
       lines.push(line + token);
-      if (token !== ",") indent += "  ";
-      line = indent;
+      line = "  ".repeat(depth);
     } else if (closes(token)) {
       lines.push(line);
-      indent = indent.slice(2);
-      line = indent + token;
+      line = "  ".repeat(depth) + token;
     } else {
       line += token;
     }
