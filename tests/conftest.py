@@ -1,6 +1,7 @@
 """Fixtures that run the real program. Tests that use them run once for each kind of store."""
 
 import os
+import resource
 import socket
 import uuid
 from contextlib import ExitStack
@@ -114,6 +115,14 @@ def start_secured(new_secured):
         yield lambda *flags, **options: stack.enter_context(new_secured(*flags, **options))
 
 
+@pytest.fixture(scope="module")
+def tls_server(new_secured):
+    """With sign-in, for tests that keep to their own users and subjects."""
+    with new_secured(tls=True) as server:
+        yield server
+        assert server.running, server.log
+
+
 @pytest.fixture
 def fresh_server(start_server):
     return start_server()
@@ -198,8 +207,28 @@ def gated(tmp_path_factory):
 
 
 @pytest.fixture
+def gated_nodes(gated, tmp_path):
+    """As `nodes`, on the broker with gates."""
+    with Nodes(tmp_path, gated.address, QUICK_ELECTION) as cluster:
+        yield cluster
+        for gate in gated.gates:
+            gate.release(deliver=False)
+        print(cluster.logs())
+
+
+@pytest.fixture
 def dead_address():
     """A port that this test holds and nothing listens on."""
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         yield f"127.0.0.1:{held.getsockname()[1]}"
+
+
+@pytest.fixture
+def many_descriptors():
+    usual = _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if most < 18_000:
+        pytest.skip(f"only {most} descriptors are allowed")
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    yield
+    resource.setrlimit(resource.RLIMIT_NOFILE, usual)

@@ -4,11 +4,11 @@ import json
 import os
 import re
 import subprocess
-from pathlib import Path
 from random import Random
 
 import pytest
 from avro_probe.client import BUILD, Probe, resolved_by_fastavro
+from conformance.cases import CASES
 
 from bench.avro.workloads import write_if_changed
 from tools.avro_random import Design, Values, kind_of
@@ -20,7 +20,7 @@ UNITS = 3
 
 def real_schemas():
     """For each version, its file after those that it refers to."""
-    folder = Path(os.environ["TENET_CASES"]) / "real-schemas"
+    folder = CASES / "real-schemas"
     latest = {}
     for entry in json.loads((folder / "manifest.json").read_text()):
         if entry["type"] == "AVRO":

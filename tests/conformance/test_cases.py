@@ -1,28 +1,20 @@
 """Other projects' schemas and verdicts, sent to the real program over REST."""
 
 import json
-import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
-from e2e.api import Api, Error, reference
-
-CASES = Path(os.environ.get("TENET_CASES") or Path(__file__).parents[3] / "shared" / "cases")
-DIFFS = CASES / "confluent-diff"
-DIFF_FILES = {
-    "json/diff-schema-examples.json": "JSON",
-    "json/diff-schema-examples-2020-12.strict.json": "JSON",
-    "json/diff-combined-schema-examples.json": "JSON",
-    "json/diff-combined-schema-examples-2020-12.json": "JSON",
-    "protobuf/diff-schema-examples.json": "PROTOBUF",
-    "protobuf/diff-schema-examples-with-meta.json": "PROTOBUF",
-}
-
-
-def read(path):
-    return path.read_bytes().decode()
+from conformance.cases import (
+    CASES,
+    DIFF_FILES,
+    DIFFS,
+    diff_side,
+    read,
+    real_schema_fault,
+    register_real_schemas,
+)
+from e2e.api import Api, Error
 
 
 @pytest.fixture
@@ -49,38 +41,6 @@ def test_field_cases(fresh_server, tally):
     tally("Field cases", faults, 28)
 
 
-def register_real_schemas(api):
-    """Yields each entry of the manifest, with its text and the reply to registering it."""
-    api.configure("", compatibility="NONE")
-    latest = {}
-    for entry in json.loads(read(CASES / "real-schemas" / "manifest.json")):
-        subject, text = entry["subject"], read(CASES / "real-schemas" / entry["file"])
-        references = [
-            reference(r["name"], r["subject"], latest[r["subject"]]) for r in entry["references"]
-        ]
-        members = {"schemaType": entry["type"], "references": references}
-        latest[subject] = latest.get(subject, 0) + 1
-        reply = api.try_register(subject, text, **members)
-        yield (
-            f"{subject} version {latest[subject]}",
-            (subject, latest[subject], text, members, reply),
-        )
-
-
-def real_schema_fault(api, subject, version, text, members, reply):
-    if isinstance(reply, Error):
-        return reply
-    if reply["version"] != version:
-        return f"registered as version {reply['version']}"
-    if api.get(f"/schemas/ids/{reply['id']}")["schema"] != reply["schema"]:
-        return "its ID gives other text"
-    for which, candidate in {"original": text, "returned": reply["schema"]}.items():
-        found = api.lookup(subject, candidate, **members)
-        if isinstance(found, Error) or (found["id"], found["version"]) != (reply["id"], version):
-            return f"lookup of the {which} text gave {found}"
-    return None
-
-
 def test_real_schemas_register_and_are_found_again(fresh_server, tally):
     with Api(fresh_server.url) as api:
         registered = dict(register_real_schemas(api))
@@ -89,21 +49,6 @@ def test_real_schemas_register_and_are_found_again(fresh_server, tally):
             faults = {name: real_schema_fault(api, *entry) for name, entry in registered.items()}
         tally(what, faults, 151)
         fresh_server.restart()
-
-
-def diff_side(api, subject, kind, case, side):
-    """Registers what one side of a case imports, and returns that side's request."""
-    schema, references = case[f"{side}_schema"], []
-    if kind == "PROTOBUF" and schema.endswith(".proto"):
-        schema = read(DIFFS / "protobuf" / schema)
-    # A dependency without text is one of the built-in imports.
-    for dependency in case.get(f"{side}_dependencies", []):
-        if "dependency" in dependency:
-            name = f"{subject}-{dependency['name']}"
-            api.configure(name, compatibility="NONE")
-            version = api.register(name, dependency["dependency"], schemaType=kind)["version"]
-            references.append(reference(dependency["name"], name, version))
-    return {"schema": schema, "schemaType": kind, "references": references}
 
 
 def verdict_fault(api, subject, kind, case):

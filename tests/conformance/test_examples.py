@@ -5,7 +5,7 @@ from itertools import permutations
 from random import Random
 
 import pytest
-from conformance.test_cases import DIFFS, diff_side, read, register_real_schemas
+from conformance.cases import DIFFS, diff_side, read, register_real_schemas
 from e2e import avro_oracle, protobuf_oracle
 from e2e.verdicts import Audit, Side
 

@@ -2,7 +2,7 @@
 
 import json
 
-from conformance.test_cases import DIFF_FILES, DIFFS, read
+from conformance.cases import DIFF_FILES, DIFFS, read
 from e2e.api import accepted, request_body
 from e2e.json_records import breaks
 

@@ -1,10 +1,11 @@
 """Other projects' schemas come through migrate, and through export and import, unchanged."""
 
 import pytest
-from conformance.test_cases import real_schema_fault, register_real_schemas
+from conformance.cases import real_schema_fault, register_real_schemas
 from e2e.api import Api
-from e2e.console import printed
-from e2e.transfers import answers, front_of, like_confluent, result_of, run_at
+from e2e.commands import printed
+from e2e.fronts import front_of, like_confluent
+from e2e.transfers import answers, result_of, run_at
 
 from tools.registry import Server
 

@@ -4,9 +4,9 @@ import re
 import uuid
 from http.cookies import SimpleCookie
 
-from e2e.api import Api, accepted
+from e2e.api import Api, accepted, outcome
 
-SESSION = "/tenet/v1/session"
+SESSION, USERS, ACLS = "/tenet/v1/session", "/tenet/v1/users", "/tenet/v1/acls"
 NOBODY = {"signIn": True, "administrator": False}
 FROM_UI = {"X-Tenet-Intent": "ui"}
 
@@ -32,7 +32,8 @@ def begin(server, user=None):
 
 
 def is_live(server, cookie):
-    return ask(server, Cookie=cookie).json != NOBODY
+    session = accepted(outcome(ask(server, Cookie=cookie)))
+    return session != NOBODY
 
 
 def sign_out(server, cookie):
@@ -42,17 +43,41 @@ def sign_out(server, cookie):
 def new_user(server, **members):
     with as_admin(server) as admin:
         body = {"name": f"u{uuid.uuid4().hex[:12]}", "registryOnly": True} | members
-        return accepted(admin.post("/tenet/v1/users", body))
+        return accepted(admin.post(USERS, body))
 
 
 def rotate(server, user):
     with as_admin(server) as admin:
-        return accepted(admin.post(f"/tenet/v1/users/{user['name']}/rotate", {}))
+        return accepted(admin.post(f"{USERS}/{user['name']}/rotate", {}))
 
 
 def remove(server, user):
     with as_admin(server) as admin:
-        accepted(admin.delete(f"/tenet/v1/users/{user['name']}"))
+        accepted(admin.delete(f"{USERS}/{user['name']}"))
+
+
+def rule(user, operation, name, kind="topic", **more):
+    named = {"principal": f"User:{user}", "resourceType": kind, "name": name}
+    return named | {"operation": operation} | more
+
+
+def on_subject(user, operation, subject, pattern="literal", permission="allow", **more):
+    more |= {"pattern": pattern, "permission": permission}
+    return rule(user, operation, f"__schema_{subject}", **more)
+
+
+def on_cluster(user, operation, **more):
+    return rule(user, operation, "kafka-cluster", "cluster", **more)
+
+
+def add_rules(server, *rules):
+    with as_admin(server) as admin:
+        accepted(admin.post(ACLS, {"rules": rules, "registryOnly": True}))
+
+
+def remove_rules(server, *rules):
+    with as_admin(server) as admin:
+        accepted(admin.post(f"{ACLS}/remove", {"rules": rules, "registryOnly": True}))
 
 
 def metric(server, name):

@@ -2,11 +2,10 @@
 
 import json
 
-from e2e.access import as_admin
+from e2e.access import USERS, as_admin
 from e2e.api import Api, accepted
-from e2e.console import printed, run
+from e2e.commands import printed, run
 
-USERS, ACLS = "/tenet/v1/users", "/tenet/v1/acls"
 EVERYTHING = (
     *("--consumer", "--producer", "--schema-topic-create"),
     *("--all-topics", "--all-groups", "--all-txnids", "--auth-type", "scram-sha-512"),
@@ -21,11 +20,6 @@ SEVEN_RULES = {
     ("allow", "Read", "group", "literal", "*"),
     ("allow", "Write", "transactionalId", "literal", "*"),
 }
-
-
-def rule(user, operation, name, kind="topic", **more):
-    named = {"principal": f"User:{user}", "resourceType": kind, "name": name}
-    return named | {"operation": operation} | more
 
 
 def summary(reply):

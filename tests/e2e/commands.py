@@ -1,4 +1,4 @@
-"""The commands that manage schemas, as a person or a script runs them."""
+"""The commands, as a person or a script runs them."""
 
 import json
 import os
@@ -6,10 +6,33 @@ import pty
 import re
 import select
 import subprocess
+from contextlib import contextmanager, suppress
 
-from e2e.console import printed, run
+from e2e.api import compact
 
 from tools.registry import PATIENCE_SECONDS, environment, program
+
+
+def run(*arguments, lines=(), env=None, **options):
+    """Runs `tenet` to its end. A line that is not text is sent as JSON."""
+    return run_program([program().resolve(), *arguments], lines, env=environment(env), **options)
+
+
+def run_program(command, lines, **options):
+    text = "".join(f"{line if isinstance(line, str) else compact(line)}\n" for line in lines)
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+    return subprocess.run(command, input=text, text=True, timeout=PATIENCE_SECONDS, **options)
+
+
+def printed(result):
+    assert result.returncode == 0, result.stderr
+    return result.stdout.splitlines()
+
+
+def refused(result, *words, status=1):
+    assert result.returncode == status, result.stderr
+    for word in words:
+        assert word in result.stderr, result.stderr
 
 
 class Tenet:
@@ -33,14 +56,26 @@ class Tenet:
         return rows_of(self.text(*arguments))
 
     def start(self, *arguments, **options):
-        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0} | options
         command = [program().resolve(), *map(str, arguments)]
-        return subprocess.Popen(command, env=environment(self.env), bufsize=0, **options)
+        return subprocess.Popen(command, env=environment(self.env), **options)
+
+    @contextmanager
+    def running(self, *arguments, **options):
+        """As `start`, and kills the program at the end of the block."""
+        with self.start(*arguments, **options) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
+                if process.stdin:
+                    with suppress(BrokenPipeError):
+                        process.stdin.close()
 
     def answering(self, answer, *arguments, prompt="[y/N] ", meanwhile=None):
         """Runs at a terminal, and types `answer` at the prompt. `stderr` is the screen."""
         screen, terminal = pty.openpty()
-        with self.start(*arguments, stdin=terminal, stderr=terminal) as process:
+        with self.running(*arguments, stdin=terminal, stderr=terminal) as process:
             os.close(terminal)
             try:
                 shown = read_until(screen, prompt)
@@ -51,7 +86,6 @@ class Tenet:
                 while piece := _read(screen):
                     shown += piece.decode()
             finally:
-                process.kill()
                 os.close(screen)
         return subprocess.CompletedProcess(arguments, process.returncode, output.decode(), shown)
 

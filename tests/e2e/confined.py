@@ -2,7 +2,6 @@
 
 import os
 import resource
-import shutil
 import subprocess
 from contextlib import contextmanager
 
@@ -39,20 +38,18 @@ def descriptors_of(server):
     return len(os.listdir(f"/proc/{server.pid}/fd"))
 
 
-def _strace():
-    return shutil.which("strace") or pytest.skip("strace is not installed")
-
-
 @contextmanager
 def traced(server, *options, threads=()):
     """Attaches strace to the server, or to those threads. The list holds the trace afterwards."""
     targets = [f"--attach={thread}" for thread in threads] or ["-f", f"--attach={server.pid}"]
-    command, lines = [_strace(), *targets, *options], []
+    command, lines = ["strace", *targets, *options], []
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as tracer:
         try:
             for _ in threads or [server.pid]:
-                if " attached" not in (greeting := tracer.stderr.readline()):
+                greeting = tracer.stderr.readline()
+                if "Operation not permitted" in greeting:
                     pytest.skip(f"strace may not attach here: {greeting}")
+                assert " attached" in greeting, greeting
             yield lines
         finally:
             tracer.terminate()
@@ -61,7 +58,7 @@ def traced(server, *options, threads=()):
 
 def failing_syncs(when="1+"):
     """A wrapper under which a program's syncs fail, from its start. It keeps the process ID."""
-    tracing = [_strace(), "--daemonize", "-f", "--output=/dev/null", f"--trace={SYNCS}"]
+    tracing = ["strace", "--daemonize", "-f", "--output=/dev/null", f"--trace={SYNCS}"]
     # LeakSanitizer cannot work under a tracer.
     options = f"ASAN_OPTIONS={os.environ.get('ASAN_OPTIONS', '')}:detect_leaks=0"
     return [*tracing, f"--inject={SYNCS}:error=EIO:when={when}", "env", options]

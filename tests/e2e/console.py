@@ -1,39 +1,18 @@
-"""The commands that use Kafka, the example programs, and a plain client to check them with."""
+"""A broker and a registry, used through the commands, the example programs and a plain client."""
 
 import subprocess
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from confluent_kafka import Consumer, Producer, TopicPartition
 from confluent_kafka.admin import AdminClient, NewTopic
 from e2e.api import compact
+from e2e.commands import Tenet, printed, run, run_program  # noqa: F401 (for tests/e2e/ui)
 
-from tools.registry import PATIENCE_SECONDS, environment, program
+from tools.cluster import wait_for
+from tools.registry import PATIENCE_SECONDS, program
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SASL_USER, SASL_PASSWORD = "app", "kafka-secret"
-
-
-def run(*arguments, lines=(), env=None, **options):
-    """Runs `tenet` to its end. A line that is not text is sent as JSON."""
-    return _run([program().resolve(), *arguments], lines, env=environment(env), **options)
-
-
-def _run(command, lines, **options):
-    text = "".join(f"{line if isinstance(line, str) else compact(line)}\n" for line in lines)
-    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-    return subprocess.run(command, input=text, text=True, timeout=PATIENCE_SECONDS, **options)
-
-
-def printed(result):
-    assert result.returncode == 0, result.stderr
-    return result.stdout.splitlines()
-
-
-def refused(result, *words, status=1):
-    assert result.returncode == status, result.stderr
-    for word in words:
-        assert word in result.stderr, result.stderr
 
 
 def flags(properties):
@@ -52,28 +31,12 @@ class Cluster:
     def __init__(self, address, url):
         self.address = address
         self.url = url
-        self.env = {"TENET_BOOTSTRAP_SERVER": address, "TENET_URL": url}
+        self.run = Tenet(url, TENET_BOOTSTRAP_SERVER=address)
         self._settings = {"bootstrap.servers": address}
         self._admin = AdminClient(self._settings)
 
-    def run(self, *arguments, **options):
-        return run(*arguments, env=self.env, **options)
-
-    def start(self, *arguments, **options):
-        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        command = [program().resolve(), *arguments]
-        return subprocess.Popen(command, env=environment(self.env), text=True, **pipes | options)
-
-    @contextmanager
     def running(self, *arguments, **options):
-        """As `start`, and kills the program at the end of the block."""
-        with self.start(*arguments, **options) as process:
-            try:
-                yield process
-            finally:
-                process.kill()
-                with suppress(BrokenPipeError):
-                    process.stdin.close()
+        return self.run.running(*arguments, stdin=subprocess.PIPE, text=True, bufsize=-1, **options)
 
     def produce(self, topic, schema, lines, *more, properties=None):
         given = flags({"value.schema": schema} | (properties or {}))
@@ -94,15 +57,13 @@ class Cluster:
         for path, settings in files.items():
             path.write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
         example = program().resolve().parent / "examples" / name
-        return _run([example, topic, *files, *more], lines, cwd=EXAMPLES)
+        return run_program([example, topic, *files, *more], lines, cwd=EXAMPLES)
 
     def create(self, topic, partitions=1, **config):
         settings = {name.replace("_", "."): value for name, value in config.items()}
         self._admin.create_topics([NewTopic(topic, partitions, config=settings)])[topic].result()
-        for _ in range(10_000):
-            if topic in self._admin.list_topics().topics:
-                return topic
-        raise TimeoutError(topic)
+        wait_for(lambda: topic in self._admin.list_topics().topics, topic)
+        return topic
 
     def producer(self, **settings):
         return Producer(self._settings | settings)

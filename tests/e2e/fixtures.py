@@ -2,8 +2,6 @@
 
 import json
 import shutil
-import socket
-from contextlib import contextmanager
 from pathlib import Path
 
 from e2e.api import Api
@@ -32,10 +30,6 @@ def ask_again(server, answers):
         return {path: api.get(path) for path in answers}
 
 
-@contextmanager
-def node_without_kafka(folder):
-    """For a copy of a cluster's checkpoint. It is not yet started."""
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{deaf.getsockname()[1]}"
-        yield kafka_node(folder, address, "_schemas", ["--auth"], SECURED)
+def node_without_kafka(fixture, folder, dead_address):
+    """On a copy of a cluster's checkpoint. It is not yet started."""
+    return kafka_node(copy_of(fixture, folder), dead_address, "_schemas", ["--auth"], SECURED)

@@ -1,6 +1,7 @@
 """Certificates as an operator would supply them, made without Tenet."""
 
 import ipaddress
+import ssl
 import uuid
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -36,6 +37,11 @@ class Pair:
     def bundle(self, folder):
         """One file with the key and the chain."""
         return saved(folder, self.key_pem() + self.chain)
+
+    def server_context(self, folder):
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(self.bundle(folder))
+        return context
 
 
 def saved(folder, content):

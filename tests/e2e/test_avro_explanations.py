@@ -6,9 +6,11 @@ from random import Random
 import pytest
 from e2e import avro_oracle
 from e2e.api import Error, compact, reference
-from e2e.console import run
+from e2e.commands import run
 from e2e.schemas import decimal, field, record
 from e2e.verdicts import Audit, Side, ask, report_on
+
+from tools.cluster import wait_for
 
 
 def holding(type_, **more):
@@ -387,6 +389,7 @@ def test_field_tree(api, subject):
 )
 def test_why_a_lookup_fails(api, subject, looked_up, kinds, words):
     api.register(subject, record("R", ID, TEXT))
-    assert words in api.lookup(subject, looked_up).message
+    # Other tests may have used up the time for explaining.
+    wait_for(lambda: words in api.lookup(subject, looked_up).message, words)
     nearest = api.post(f"/tenet/v1/subjects/{subject}/nearest", {"schema": compact(looked_up)})
     assert [change["kind"] for change in nearest["differences"]] == kinds

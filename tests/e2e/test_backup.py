@@ -16,20 +16,20 @@ from urllib.parse import urlsplit
 
 import pytest
 from e2e.api import Api, Error, accepted, reference
-from e2e.console import printed, refused, run
+from e2e.commands import printed, refused, run
 from e2e.contract import take_tour
+from e2e.fronts import front_of, refusal
 from e2e.management import trail
 from e2e.schemas import USER, revision
 from e2e.transfers import (
     FIXTURE,
+    GAP,
     TRANSFER,
     annotate,
     answers,
     fill,
-    front_of,
     items_of,
     numbered_versions,
-    refusal,
     result_of,
     run_at,
     started,
@@ -38,8 +38,6 @@ from e2e.transfers import (
 )
 
 from tools.registry import PATIENCE_SECONDS, Server
-
-GAP = 10_000
 
 
 def exported(api):

@@ -1,8 +1,9 @@
 """Export, import and migrate where registries have sign-in and TLS."""
 
 import pytest
+from e2e.access import add_rules, new_user, on_cluster, on_subject
 from e2e.api import Api, Error, accepted, compact
-from e2e.console import printed, refused
+from e2e.commands import printed, refused
 from e2e.transfers import (
     FIXTURE,
     TRANSFER,
@@ -15,21 +16,11 @@ from e2e.transfers import (
 )
 
 
-def rule(user, name, operation, **more):
-    named = {"principal": f"User:{user}", "resourceType": "topic", "name": name}
-    return named | {"pattern": "prefix", "operation": operation} | more
-
-
-def administration(user, **more):
-    return rule(user, "kafka-cluster", "Alter", resourceType="cluster", pattern="literal", **more)
-
-
 def add_user(server, name, *rules):
     """Returns the password."""
-    with Api(server.admin_url, ca=server.ca) as admin:
-        user = accepted(admin.post("/tenet/v1/users", {"name": name, "registryOnly": True}))
-        accepted(admin.post("/tenet/v1/acls", {"rules": list(rules), "registryOnly": True}))
-    return user["password"]
+    password = new_user(server, name=name)["password"]
+    add_rules(server, *rules)
+    return password
 
 
 @pytest.fixture
@@ -41,7 +32,7 @@ def secured(start_secured):
 
 
 def test_users_and_rules_come_back_and_the_administrator_stays(secured, start_secured, tmp_path):
-    password = add_user(secured, "app", rule("app", "__schema_zone", "Read"))
+    password = add_user(secured, "app", on_subject("app", "Read", "zone", "prefix"))
     assert result_of(secured.admin_url, "export", tmp_path / "e")["users"] == 2
     assert password not in (tmp_path / "e").read_text()
     target = start_secured()
@@ -56,7 +47,7 @@ def test_users_and_rules_come_back_and_the_administrator_stays(secured, start_se
 
 
 def test_access_that_was_taken_away_does_not_come_back(secured, tmp_path):
-    password = add_user(secured, "app", rule("app", "__schema_zone", "Read"))
+    password = add_user(secured, "app", on_subject("app", "Read", "zone", "prefix"))
     result_of(secured.admin_url, "export", tmp_path / "e")
     with Api(secured.admin_url) as admin:
         accepted(admin.delete("/tenet/v1/users/app"))
@@ -78,8 +69,11 @@ def test_the_first_format_still_gives_its_users(start_secured):
 
 def test_an_imported_rule_cannot_lock_out_whoever_imports(start_secured, tmp_path):
     server = start_secured()
-    url = server.url_for("ops", add_user(server, "ops", administration("ops")))
-    rules = [administration("*", permission="deny"), rule("ops", "x", "Read", permission="deny")]
+    url = server.url_for("ops", add_user(server, "ops", on_cluster("ops", "Alter")))
+    rules = [
+        on_cluster("*", "Alter", permission="deny"),
+        on_subject("ops", "Read", "x", permission="deny"),
+    ]
     items = [{"kind": "rule", "name": compact(it), "value": True} for it in rules]
     [kept] = result_of(url, "import", write_export(tmp_path / "e", items))["kept"]
     assert "lock you out" in kept
@@ -89,7 +83,7 @@ def test_an_imported_rule_cannot_lock_out_whoever_imports(start_secured, tmp_pat
 
 
 def test_a_reader_of_everything_exports_all_but_users(secured, tmp_path):
-    url = secured.url_for("job", add_user(secured, "job", rule("job", "__schema_", "Read")))
+    url = secured.url_for("job", add_user(secured, "job", on_subject("job", "Read", "", "prefix")))
     result = run_at(url, "export", tmp_path / "e")
     printed(result)
     assert "Users and rules are left out" in result.stderr
@@ -102,8 +96,11 @@ def test_a_reader_of_everything_exports_all_but_users(secured, tmp_path):
 @pytest.mark.parametrize(
     "rules",
     [
-        [rule("job", "__schema_items", "Read")],
-        [rule("job", "__schema_", "Read"), rule("job", "__schema_zo", "Read", permission="deny")],
+        [on_subject("job", "Read", "items", "prefix")],
+        [
+            on_subject("job", "Read", "", "prefix"),
+            on_subject("job", "Read", "zo", "prefix", permission="deny"),
+        ],
     ],
 )
 def test_an_export_is_never_partial(secured, tmp_path, rules):
@@ -116,7 +113,7 @@ def test_users_can_be_made_during_a_migration(start_secured):
     server = start_secured()
     with Api(server.admin_url) as admin:
         accepted(admin.put(TRANSFER, {"kind": "migration", "source": "old", "run": "r"}))
-    with Api(server.url_for("app", add_user(server, "app", rule("app", "__", "All")))) as app:
+    with Api(server.url_for("app", add_user(server, "app", on_subject("app", "All", "s")))) as app:
         assert app.try_register("s", '"int"') == Error(42205)
 
 
@@ -124,7 +121,7 @@ def test_the_source_has_its_own_credentials_and_authority(start_secured):
     source, target = start_secured(tls=True), start_secured(tls=True)
     with Api(source.admin_url, ca=source.ca) as admin:
         fill(admin)
-    password = add_user(source, "reader", rule("reader", "__schema_", "Read"))
+    password = add_user(source, "reader", on_subject("reader", "Read", "", "prefix"))
 
     def migrate(url, *more):
         return run_at(target.admin_url, "migrate", "--ca-cert", target.ca, "--from", url, *more)

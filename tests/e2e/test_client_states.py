@@ -5,9 +5,11 @@ import threading
 from contextlib import contextmanager, suppress
 
 from e2e.api import accepted, compact
-from e2e.console import Cluster, flags, printed, refused
+from e2e.commands import printed, refused
+from e2e.console import Cluster, flags
+from e2e.fronts import front_of
+from e2e.management import set_state
 from e2e.schemas import field, record
-from e2e.transfers import front_of
 
 from tools.cluster import wait_for
 from tools.registry import PATIENCE_SECONDS
@@ -21,11 +23,6 @@ EVERY_SECOND = {"state.cache.ttl.sec": "1"}
 def two_versions(topic):
     """Schemas that no other test has, since an ID is refused only if every holder is disabled."""
     return [schema | {"doc": topic} for schema in (GATE1, GATE2)]
-
-
-def set_state(api, topic, state, **more):
-    path = f"/tenet/v1/subjects/{topic}-value/versions/1"
-    accepted(api.put(path, {"state": state, **more}))
 
 
 def warnings(text):
@@ -48,21 +45,22 @@ def test_deprecate_disable_and_remove(cluster, api, topic):
     printed(cluster.produce(topic, gate1, [FIRST]))
     printed(cluster.produce(topic, gate2, [SECOND]))
 
-    set_state(api, topic, "deprecated", message="move to 2: 100% sûr")
+    set_state(api, f"{topic}-value", 1, "deprecated", message="move to 2: 100% sûr")
     warning = f"tenet: warning: Version 1 of subject '{topic}-value' is deprecated: "
     for result in (cluster.produce(topic, gate1, [FIRST] * 3), cluster.consume(topic, 5)):
         printed(result)
         assert warnings(result.stderr) == [warning + "move to 2: 100% sûr"]
-    assert not warnings(cluster.produce(topic, gate2, []).stderr)
+    active = cluster.produce(topic, gate2, [SECOND])
+    assert (active.returncode, warnings(active.stderr)) == (0, [])
 
-    set_state(api, topic, "disabled")
+    set_state(api, f"{topic}-value", 1, "disabled")
     refused(cluster.produce(topic, gate1, [FIRST]), "disabled", "42205")
     assert api.versions(f"{topic}-value") == [1, 2]
     refused(cluster.consume(topic, 2), "offset 0", "disabled")
     skipping = cluster.consume(topic, 2, "--skip-message-on-error")
     assert printed(skipping) == [compact(SECOND)]
 
-    set_state(api, topic, "active")
+    set_state(api, f"{topic}-value", 1, "active")
     printed(cluster.produce(topic, gate1, [FIRST]))
     api.remove(f"{topic}-value", 1)
     assert printed(cluster.consume(topic, 1)) == [compact(FIRST)]
@@ -75,9 +73,9 @@ def test_a_running_producer_learns_of_each_state(cluster, api, topic, tmp_path):
     with running(cluster, log, "produce", "--topic", topic, *flags(settings)) as producer:
         send(producer, FIRST)
         wait_for(lambda: api.versions(f"{topic}-value") == [1])
-        set_state(api, topic, "deprecated")
+        set_state(api, f"{topic}-value", 1, "deprecated")
         wait_for(lambda: warnings(log.read_text()))  # With no record sent meanwhile.
-        set_state(api, topic, "disabled")
+        set_state(api, f"{topic}-value", 1, "disabled")
         wait_for(lambda: send(producer, FIRST) or producer.poll() is not None)
         assert producer.returncode == 1
     assert len(warnings(log.read_text())) == 1
@@ -91,9 +89,9 @@ def test_a_running_consumer_skips_while_disabled_and_recovers(cluster, api, topi
     arguments = ("--topic", topic, "--partition", "0", "--from-beginning", *flags(EVERY_SECOND))
     with running(cluster, log, "consume", *arguments, "--skip-message-on-error") as consumer:
         assert json.loads(consumer.stdout.readline()) == FIRST
-        set_state(api, topic, "disabled")
+        set_state(api, f"{topic}-value", 1, "disabled")
         wait_for(lambda: cluster.write(topic, framed) or "disabled" in log.read_text())
-        set_state(api, topic, "active")
+        set_state(api, f"{topic}-value", 1, "active")
         cluster.write(topic, framed[:-1] + b"z")
         assert '{"id":"z"}\n' in iter(consumer.stdout.readline, "")
 
@@ -116,13 +114,12 @@ def test_records_and_exit_do_not_wait_for_a_registry_that_hangs(broker, fresh_se
     settings = {"value.schema": GATE1, "http.read.timeout.ms": "600000"} | EVERY_SECOND
     with front_of(fresh_server, behaviour) as front:
         cluster = Cluster(broker.address, front.url)
-        with cluster.start("produce", "--topic", topic, *flags(settings)) as producer:
+        with cluster.running("produce", "--topic", topic, *flags(settings)) as producer:
             try:
                 send(producer, FIRST)
                 assert hanging.wait(PATIENCE_SECONDS)
                 _, errors = producer.communicate(compact(FIRST) + "\n", PATIENCE_SECONDS)
             finally:
                 released.set()
-                producer.kill()
     assert producer.returncode == 0, errors
     assert len(cluster.read(topic)) == 2

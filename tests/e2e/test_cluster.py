@@ -16,7 +16,18 @@ from confluent_kafka.admin import (
     ResourcePatternType,
     ResourceType,
 )
-from e2e.access import FROM_UI, SESSION, as_admin, ask, metric, new_user, remove
+from e2e.access import (
+    FROM_UI,
+    SESSION,
+    add_rules,
+    as_admin,
+    ask,
+    metric,
+    new_user,
+    on_subject,
+    remove,
+    remove_rules,
+)
 from e2e.api import Api, Error, accepted, compact, request_body
 from e2e.commands import Tenet
 from e2e.contract import take_tour
@@ -34,7 +45,7 @@ def roles(node):
     return {row["url"]: row["role"] for row in info(node)["nodes"]}
 
 
-def test_w18_three_nodes_survive_the_loss_of_their_primary_and_of_their_disks(nodes):
+def test_three_nodes_survive_the_loss_of_their_primary_and_of_their_disks(nodes):
     first, *others = three = nodes.start(3)
     expected = {first.url: "primary"} | {node.url: "follower" for node in others}
     assert [roles(node) for node in three] == [expected] * 3
@@ -243,18 +254,13 @@ def test_sign_in_and_permissions_hold_on_every_node(nodes, log):
         return Api(node.url_for(user["name"], user["password"]), ca=node.ca)
 
     with as_user(third) as api, as_admin(second) as admin:
-        rule = {
-            "principal": f"User:{user['name']}",
-            "resourceType": "topic",
-            "name": "__schema_gates",
-            "operation": "All",
-        }
-        accepted(admin.post("/tenet/v1/acls", {"rules": [rule], "registryOnly": True}))
+        gates = on_subject(user["name"], "All", "gates")
+        add_rules(second, gates)
         api.register("gates", revision(1))
         assert api.try_register("other", revision(1)) == Error(40301)
         assert api.put("/config", {"compatibility": "NONE"}) == Error(40301)
         assert trail(admin, "subject=gates")[0]["principal"] == user["name"]
-        accepted(admin.post("/tenet/v1/acls/remove", {"rules": [rule], "registryOnly": True}))
+        remove_rules(second, gates)
         assert api.try_register("gates", revision(2)) == Error(40301)
         wait_for(lambda: api.versions("gates") == Error(40301))
 
@@ -278,7 +284,7 @@ def test_a_node_with_another_cluster_key_does_not_start(nodes):
     nodes.env |= SECURED
     node = nodes.add("--auth")
     node.stop()
-    for key, words in [(CLUSTER_KEY[::-1], "does not open"), ("short", "32 or more")]:
+    for key, words in [(CLUSTER_KEY[:32], "does not open"), (CLUSTER_KEY[:31], "32 or more")]:
         node.env["TENET_CLUSTER_KEY"] = nodes.env["TENET_CLUSTER_KEY"] = key
         for starting in (node, nodes.build("--auth")):
             with pytest.raises(StartError, match=words):
@@ -343,10 +349,9 @@ def test_settings_that_cannot_work_are_refused(nodes, log, flags, words):
     assert not log.exists()
 
 
-def test_a_first_start_without_kafka_fails(nodes):
-    (port,) = free_ports(1)
-    with pytest.raises(StartError, match=f"No Kafka broker answered at {HOST}:{port}") as failure:
-        nodes.build("--kafka-start-timeout", "1", bootstrap=f"{HOST}:{port}").start()
+def test_a_first_start_without_kafka_fails(nodes, dead_address):
+    with pytest.raises(StartError, match=f"No Kafka broker answered at {dead_address}") as failure:
+        nodes.build("--kafka-start-timeout", "1", bootstrap=dead_address).start()
     assert failure.value.status == 1
 
 

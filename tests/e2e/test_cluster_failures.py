@@ -10,18 +10,14 @@ from e2e.api import Api, Error, accepted, request_body
 from e2e.gated_kafka import END_TRANSACTION, FETCH, LIST_OFFSETS, PRODUCE
 from e2e.management import trail
 from e2e.schemas import revision
-from e2e.schemas_topic import QUICK_ELECTION, SECURED, everything, replay, schema_record
+from e2e.schemas_topic import SECURED, everything, replay, schema_record
 
-from tools.cluster import Nodes, info, own_row, wait_for
+from tools.cluster import info, own_row, wait_for
 
 
 @pytest.fixture
-def nodes(gated, tmp_path):
-    with Nodes(tmp_path, gated.address, QUICK_ELECTION) as cluster:
-        yield cluster
-        for gate in gated.gates:
-            gate.release(deliver=False)
-        print(cluster.logs())
+def nodes(gated_nodes):
+    return gated_nodes
 
 
 @pytest.fixture

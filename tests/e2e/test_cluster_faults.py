@@ -9,9 +9,9 @@ import pytest
 from e2e.api import Api, Error
 from e2e.history import CHAINS, Client, Ending, Event, link, violations
 from e2e.management import trail
-from e2e.schemas_topic import QUICK_ELECTION, Record, Topic, everything, replay, schema_record
+from e2e.schemas_topic import Record, Topic, everything, replay, schema_record
 
-from tools.cluster import Nodes, wait_for, wipe
+from tools.cluster import wait_for, wipe
 
 CLIENTS = 6
 
@@ -119,19 +119,15 @@ FAULTS = [
 
 
 @pytest.fixture
-def ordeal(gated, tmp_path):
+def ordeal(gated, gated_nodes):
     seed = int(os.environ.get("TENET_SEED") or random.randrange(10**6))
     print(f"TENET_SEED={seed}")
 
     def begin(*flags):
-        nodes.flags += flags
-        return Ordeal(nodes, gated, seed), random.Random(seed)
+        gated_nodes.flags += flags
+        return Ordeal(gated_nodes, gated, seed), random.Random(seed)
 
-    with Nodes(tmp_path, gated.address, QUICK_ELECTION) as nodes:
-        yield begin
-        for gate in gated.gates:
-            gate.release(deliver=False)
-        print(nodes.logs())
+    return begin
 
 
 def test_no_fault_loses_a_write_or_issues_an_id_twice(ordeal):

@@ -270,7 +270,7 @@ def test_times_survive_a_topic_that_stamps_its_own(nodes, log):
         assert api.version("s", 1, "?deleted=true")["ts"] == registered
 
 
-def test_a_lost_or_recreated_topic_stops_a_node_and_leaves_its_checkpoint(nodes, log):
+def test_a_lost_or_recreated_topic_stops_a_node_and_leaves_its_checkpoint(nodes, log, dead_address):
     node = nodes.add()
     fill(node)
     expected = everything(node)
@@ -288,7 +288,7 @@ def test_a_lost_or_recreated_topic_stops_a_node_and_leaves_its_checkpoint(nodes,
     refused_untouched(node, "another record|another registry")
 
     # Its data can still be read, and so exported.
-    node.flags[node.flags.index("--kafka") + 1] = "127.0.0.1:1"
+    node.flags[node.flags.index("--kafka") + 1] = dead_address
     node.start()
     assert everything(node) == expected
 

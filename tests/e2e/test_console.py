@@ -5,7 +5,8 @@ import re
 
 import pytest
 from e2e.api import Error, compact, reference
-from e2e.console import EXAMPLES, flags, prefix, printed, refused, run
+from e2e.commands import printed, refused, run
+from e2e.console import EXAMPLES, flags, prefix
 from e2e.schemas import ADDRESS, USER, field, proto, record
 
 REST = field("carrier"), field("weight")
@@ -221,13 +222,15 @@ def test_keys_are_placed_as_java_places_them(cluster, subject):
 def test_partition_offset_and_pattern_choose_the_records(cluster, subject):
     for suffix in ("-a", "-b", "-ab"):
         cluster.write(cluster.create(subject + suffix), *(f"{suffix}{n}" for n in range(3)))
-    raw = ("consume", "--format", "raw", "--timeout-ms", "500")
+    raw = ("consume", "--format", "raw")
     one = (*raw, "--topic", f"{subject}-a", "--partition")
-    assert printed(cluster.run(*one, "0", "--offset", "1")) == ["-a1", "-a2"]
-    assert printed(cluster.run(*one, "0")) == []
+    assert printed(cluster.run(*one, "0", "--offset", "1", "--max-messages", 2)) == ["-a1", "-a2"]
+    assert printed(cluster.run(*one, "0", "--timeout-ms", 500)) == []
     refused(cluster.run(*one, "1"), "no partition 1")
-    both = cluster.run(*raw, "--include", f"{subject}-a|{subject}-b", "--from-beginning")
+    pattern = ("--include", f"{subject}-a|{subject}-b", "--group", subject, "--from-beginning")
+    both = cluster.run(*raw, *pattern, "--max-messages", 6)
     assert sorted(printed(both)) == ["-a0", "-a1", "-a2", "-b0", "-b1", "-b2"]
+    assert printed(cluster.run(*raw, *pattern, "--timeout-ms", 500)) == []
 
 
 def test_aborted_transaction_shows_only_when_uncommitted_records_are_read(cluster, topic):

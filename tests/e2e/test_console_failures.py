@@ -3,8 +3,10 @@
 import signal
 
 import pytest
-from e2e.console import SASL_PASSWORD, SASL_USER, flags, prefix, printed, refused, run
+from e2e.commands import printed, refused, run
+from e2e.console import SASL_PASSWORD, SASL_USER, flags, prefix
 
+from tools.cluster import wait_for
 from tools.kafka import Broker
 from tools.registry import PATIENCE_SECONDS
 
@@ -109,11 +111,13 @@ def test_group_keeps_its_place_in_partitions_that_printed_nothing(cluster, subje
     consume = ("consume", "--topic", topic, "--group", topic, "--format", "raw")
     stop = ("--timeout-ms", "300") if first_run == "idle" else ("--max-messages", "1")
     with cluster.running(*consume, *stop) as process:
-        while first_run != "idle" and process.poll() is None:
-            cluster.write(topic, {"value": "busy", "partition": 0})
+        if first_run != "idle":
+            busy = {"value": "busy", "partition": 0}
+            wait_for(lambda: cluster.write(topic, busy) or process.poll() is not None)
         assert process.wait(PATIENCE_SECONDS) == 0
     cluster.write(topic, {"value": "between", "partition": 1})
-    assert set(printed(cluster.run(*consume, "--timeout-ms", "1000"))) - {"busy"} == {"between"}
+    with cluster.running(*consume) as process:
+        assert next(line for line in process.stdout if line != "busy\n") == "between\n"
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, "closed pipe"])

@@ -87,13 +87,11 @@ DAMAGE = {
 
 
 @pytest.fixture(params=["store", "checkpoint"])
-def stopped(request, tmp_path):
+def stopped(request, tmp_path, dead_address):
     """A server that is not yet started on a copy of the newest fixture."""
     if request.param == "store":
-        yield Server(copy_of(STORES[-1], tmp_path / "data"))
-        return
-    with node_without_kafka(copy_of(CLUSTERS[-1], tmp_path / "data")) as node:
-        yield node
+        return Server(copy_of(STORES[-1], tmp_path / "data"))
+    return node_without_kafka(CLUSTERS[-1], tmp_path / "data", dead_address)
 
 
 @pytest.fixture
@@ -115,10 +113,10 @@ def test_unusable_file_is_refused(stopped, name):
     assert words in refusal(stopped)
 
 
-def test_damaged_bookmark_is_refused(tmp_path):
-    with node_without_kafka(copy_of(CLUSTERS[-1], tmp_path / "data")) as node:
-        sql("UPDATE about SET value = '{\"posi' WHERE name = 'bookmark'")(node.data / "tenet.db")
-        assert "bookmark" in refusal(node)
+def test_damaged_bookmark_is_refused(tmp_path, dead_address):
+    node = node_without_kafka(CLUSTERS[-1], tmp_path / "data", dead_address)
+    sql("UPDATE about SET value = '{\"posi' WHERE name = 'bookmark'")(node.data / "tenet.db")
+    assert "bookmark" in refusal(node)
 
 
 def test_no_overwritten_page_changes_an_answer(tmp_path):

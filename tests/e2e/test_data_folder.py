@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 from e2e.api import Api, Error
+from e2e.commands import printed, refused, run
 from e2e.confined import SYNCS, failing_syncs, traced
-from e2e.console import printed, refused, run
 from e2e.schemas import field, record, revision
 
 from tools.registry import Server, StartError, program

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import pytest
 from e2e.api import Api, accepted, outcome, reference, request_body
+from e2e.commands import printed, refused, run
 from e2e.confined import memory_capped
-from e2e.console import printed, refused, run
 from e2e.oversized import SIZED, assert_names_limit, register_link
 from e2e.raw_http import RawConnection
 from e2e.schemas import field, record

@@ -4,8 +4,7 @@ import json
 
 import pytest
 from e2e.api import Error, compact
-from e2e.commands import Tenet, save
-from e2e.console import printed, refused
+from e2e.commands import Tenet, printed, refused, save
 from e2e.schemas import GATE, GATE_2, GATE_BAD, STOP, TRIP, field, plus, proto, record
 
 offline = Tenet()

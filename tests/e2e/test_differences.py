@@ -157,9 +157,10 @@ def test_non_finite_numbers_are_only_for_avro_defaults(api, subject, number):
 
 
 def test_colliding_guids_keep_their_own_content(api, context):
+    guids = set()
     for name, pairs in {"a": {"k": "ey"}, "b": {"ke": "y"}}.items():
-        reply = api.try_register(context + name, ADDRESS, metadata={"properties": pairs})
-        if name == "b" and reply == Error(42205):
-            continue
+        reply = api.register(context + name, ADDRESS, metadata={"properties": pairs})
+        guids.add(reply["guid"])
         stored = api.get(f"/schemas/ids/{reply['id']}?subject={context}")
         assert stored["metadata"] == {"properties": pairs}
+    assert len(guids) == 1

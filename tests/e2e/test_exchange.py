@@ -14,7 +14,8 @@ from confluent_kafka.schema_registry.json_schema import JSONDeserializer, JSONSe
 from confluent_kafka.schema_registry.protobuf import ProtobufDeserializer, ProtobufSerializer
 from confluent_kafka.serialization import MessageField, SerializationContext, SerializationError
 from e2e.api import compact
-from e2e.console import EXAMPLES, SASL_PASSWORD, SASL_USER, prefix, printed, refused, take
+from e2e.commands import printed, refused
+from e2e.console import EXAMPLES, SASL_PASSWORD, SASL_USER, prefix, take
 from google.protobuf import descriptor_pb2, message_factory
 
 SCHEMAS = {path.name: path.read_text() for path in (EXAMPLES / "schemas").iterdir()}

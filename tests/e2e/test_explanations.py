@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from e2e.access import as_admin, new_user
-from e2e.api import Api, Error, accepted, reference, request_body
+from e2e.access import add_rules, as_admin, new_user, on_subject, remove_rules
+from e2e.api import Api, Error, reference, request_body
 from e2e.contract import take_tour
 from e2e.json_records import breaks
 from e2e.schemas import ADDRESS, USER, field, proto, record, revision
@@ -420,15 +420,11 @@ def test_a_flood_of_misses_gets_plain_errors_but_cached_explanations(fresh):
 def test_nothing_is_told_of_a_subject_that_the_caller_may_not_read(start_secured):
     server = start_secured()
     user = new_user(server)
-    rules = [
-        {"principal": f"User:{user['name']}", "resourceType": "topic", "name": f"__schema_{name}"}
-        | {"pattern": "literal", "operation": "All", "permission": "allow"}
-        for name in ("user", "plain", "vault")
-    ]
+    rules = [on_subject(user["name"], "All", name) for name in ("user", "plain", "vault")]
     hidden = record("Addr", field("classified"))
     inline = record("User", field("a", record("Addr", field("classified", "int"))))
     with as_admin(server) as admin, Api(server.url_for(user["name"], user["password"])) as api:
-        accepted(admin.post("/tenet/v1/acls", {"rules": rules, "registryOnly": True}))
+        add_rules(server, *rules)
         admin.register("vault", hidden)
         admin.register("plain", ADDRESS)
         admin.register("user", USER, references=[reference("Addr", "vault")])
@@ -453,7 +449,7 @@ def test_nothing_is_told_of_a_subject_that_the_caller_may_not_read(start_secured
 
         assert [reveals(answer) for answer in answers()].count(True) >= 7
         assert "`vault`" in api.lookup("plain", hidden).message
-        accepted(admin.post("/tenet/v1/acls/remove", {"rules": rules[2:], "registryOnly": True}))
+        remove_rules(server, rules[2])
         refusal, miss, elsewhere, report, *denied = answers()
         assert not any(
             map(reveals, [refusal, miss, report["problems"], report["changes"], *denied])

@@ -106,16 +106,6 @@ def start(tmp_path):
         yield started
 
 
-@pytest.fixture
-def many_descriptors():
-    usual = _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if most < 18_000:
-        pytest.skip(f"only {most} descriptors are allowed")
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    yield
-    resource.setrlimit(resource.RLIMIT_NOFILE, usual)
-
-
 @plain_and_tls
 def test_slow_idle_and_deaf_clients_hold_up_nobody_and_are_served_in_the_end(start, scheme):
     server, clients = start(*scheme, "--threads", "1")

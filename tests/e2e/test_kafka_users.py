@@ -7,26 +7,26 @@ TENET_DEPS=conda it must print none.
 import json
 import os
 import resource
-import subprocess
-import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 import pytest
-from confluent_kafka import Consumer, KafkaError, KafkaException, Producer
+from confluent_kafka import Consumer, KafkaException, Producer
 from confluent_kafka import admin as kafka_admin
 from confluent_kafka.schema_registry import SchemaRegistryClient
 from confluent_kafka.schema_registry.avro import AvroDeserializer, AvroSerializer
 from confluent_kafka.serialization import MessageField, SerializationContext
-from e2e.accounts import ACLS, EVERYTHING, SEVEN_RULES, USERS, Admin, rule, summary
+from e2e.access import ACLS, USERS, rule
+from e2e.accounts import EVERYTHING, SEVEN_RULES, Admin, summary
 from e2e.api import Api, Error, accepted, compact, reference
-from e2e.console import Cluster, prefix, printed, refused, run
+from e2e.broker_accounts import Kafka, delivery
+from e2e.commands import printed, refused, run
+from e2e.console import prefix
 from e2e.schemas import ADDRESS, USER, field, record
 from e2e.transfers import items_of, write_export
 
 from tools.cluster import wait_for
-from tools.kafka import free_ports
 from tools.registry import PATIENCE_SECONDS, Server
 from tools.secured_kafka import SUPERUSER, SecuredBroker
 
@@ -35,90 +35,12 @@ IS_CONDA = os.environ.get("TENET_DEPS") == "conda"
 SIGN_IN = {"TENET_ADMIN_PASSWORD": uuid.uuid4().hex}
 STORED_THERE = ("--kafka-topic", "_own", "--cluster-key", uuid.uuid4().hex)
 TOPICS = "/tenet/v1/topics"
-SCRAM = "SCRAM-SHA-512"
 
 KEY = record("MeterKey", field("meter", "int"), namespace="grid")
 TEXT = field("text", doc="Remark")
 NOTE1 = record("MeterNote", TEXT, namespace="grid")
 NOTE2 = record("MeterNote", TEXT, field("source", default="manual"), namespace="grid")
 NOTE_BAD = record("MeterNote", TEXT, field("source"), namespace="grid")
-
-KINDS = {"topic": "TOPIC", "group": "GROUP", "transactionalId": "TRANSACTIONAL_ID"}
-
-
-class Kafka(Cluster):
-    """The broker through its own listener, which has every right."""
-
-    def __init__(self, broker):
-        super().__init__(broker.address, "")
-        self.broker = broker
-        broker.install_tools(broker.folder)
-
-    def shell(self, command):
-        folder = self.broker.folder
-        env = os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
-        return subprocess.run(
-            command, shell=True, cwd=folder, env=env, capture_output=True, text=True
-        )
-
-    def finish(self, reply):
-        for command in reply["kafka"].get("commands", []):
-            printed(self.shell(command))
-        return reply
-
-    def acls(self, name):
-        anything = kafka_admin.AclBindingFilter(
-            "any", None, "any", f"User:{name}", None, "any", "any"
-        )
-        kinds = {theirs: ours for ours, theirs in KINDS.items()}
-        return {
-            (
-                acl.permission_type.name.lower(),
-                acl.operation.name.title().replace("_", ""),
-                kinds[acl.restype.name],
-                acl.resource_pattern_type.name.lower().removesuffix("ed"),
-                acl.name,
-            )
-            for acl in self._admin.describe_acls(anything).result()
-        }
-
-    def allow(self, name, kind, resource_name, operation):
-        acl = (kind, resource_name, "literal", f"User:{name}", "*", operation, "allow")
-        for done in self._admin.create_acls([kafka_admin.AclBinding(*acl)]).values():
-            done.result()
-
-    def has_password(self, name):
-        return name in self._admin.describe_user_scram_credentials().result()
-
-    def set_password(self, name, password):
-        info = kafka_admin.ScramCredentialInfo(kafka_admin.ScramMechanism.SCRAM_SHA_512, 4096)
-        change = kafka_admin.UserScramCredentialUpsertion(name, info, password.encode())
-        self._admin.alter_user_scram_credentials([change])[name].result()
-        wait_for(lambda: self.has_password(name))
-
-    def settings_of(self, user):
-        quiet = {"log_level": 0}
-        return self.broker.client_settings(user["name"], user["password"], SCRAM) | quiet
-
-    def signs_in(self, user):
-        errors = []
-        client = Producer(self.settings_of(user) | {"error_cb": lambda e: errors.append(e.code())})
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while KafkaError._AUTHENTICATION not in errors:
-            assert time.monotonic() < deadline, errors
-            try:
-                return bool(client.list_topics(timeout=0.5))
-            except KafkaException:
-                client.poll(0)
-        return False
-
-
-def delivery(producer, topic, **record_):
-    """The name of the error, or None."""
-    errors = []
-    producer.produce(topic=topic, on_delivery=lambda error, _: errors.append(error), **record_)
-    assert producer.flush(PATIENCE_SECONDS) == 0
-    return errors[0] and errors[0].name()
 
 
 @pytest.fixture(scope="module")
@@ -536,11 +458,11 @@ def test_registry_without_rights_on_kafka_creates_nobody(kafka, subject, tmp_pat
         assert admin.api.get(f"{USERS}/{subject}") == Error(40490)
 
 
-def test_user_can_be_shut_out_while_kafka_is_down(kafka, subject, tmp_path):
+def test_user_can_be_shut_out_while_kafka_is_down(kafka, subject, tmp_path, dead_address):
     with registry(kafka, tmp_path) as admin:
         user = kafka.finish(admin.create(subject))
         flags = admin.server.flags
-        flags[flags.index("--attach-kafka") + 1] = f"127.0.0.1:{free_ports(1)[0]}"
+        flags[flags.index("--attach-kafka") + 1] = dead_address
         admin.server.restart()
         assert admin.api.delete(f"{USERS}/{subject}") == Error(503)
         accepted(admin.api_of(user).get("/subjects"))

@@ -2,40 +2,24 @@
 
 import json
 import stat
-import threading
-from contextlib import ExitStack
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from e2e.commands import Tenet
-from e2e.console import printed, refused
+from e2e.commands import Tenet, printed, refused
+from e2e.mock_http import serving
 
 from tools.registry import basic
 
 
-class Recorder(BaseHTTPRequestHandler):
-    """Another maker's registry, with no subjects, that notes the credentials it is sent."""
-
-    def do_GET(self):
-        self.server.seen.append(self.headers["Authorization"])
-        known = {"/subjects": b"[]", "/config": b"{}"}.get(self.path.partition("?")[0])
-        self.send_response(200 if known else 404)
-        self.end_headers()
-        self.wfile.write(known or b"")
-
-    def log_message(self, *_):
-        pass
+def empty_registry(request):
+    """Another maker's, which takes any credentials."""
+    known = {"/subjects": "[]", "/config": "{}"}.get(request.target.partition("?")[0])
+    return (200, known) if known else (404, "")
 
 
 @pytest.fixture
 def recorders():
-    with ExitStack() as stack:
-        servers = [stack.enter_context(HTTPServer(("127.0.0.1", 0), Recorder)) for _ in range(2)]
-        for server in servers:
-            server.seen, server.url = [], f"http://127.0.0.1:{server.server_port}"
-            threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-            stack.callback(server.shutdown)
-        yield servers
+    with serving(empty_registry) as first, serving(empty_registry) as second:
+        yield first, second
 
 
 @pytest.fixture
@@ -46,8 +30,8 @@ def home(tmp_path):
 def sent(tenet, server, *flags):
     server.seen.clear()
     tenet.text("config", *flags)
-    [header] = server.seen
-    return header
+    [request] = server.seen
+    return request.headers["Authorization"]
 
 
 def test_saved_credentials_go_only_to_their_own_address(home, recorders, tmp_path):
@@ -69,7 +53,7 @@ def test_saved_credentials_go_only_to_their_own_address(home, recorders, tmp_pat
     ):
         server.seen.clear()
         home("validate", "--schema", "-", "--references", refs, *flags, "/dev/null", lines=['"n"'])
-        assert server.seen == [header]
+        assert [request.headers["Authorization"] for request in server.seen] == [header]
 
 
 def test_given_credentials_beat_saved_ones(home, recorders):

@@ -6,8 +6,8 @@ import re
 import pytest
 from e2e.access import new_user
 from e2e.api import compact
-from e2e.commands import Tenet, columns, rows_of, save
-from e2e.console import Cluster, printed, refused
+from e2e.commands import Tenet, columns, printed, refused, rows_of, save
+from e2e.console import Cluster
 from e2e.schemas import GATE, GATE_2, GATE_BAD, field, plus, record
 
 from tools.registry import Server

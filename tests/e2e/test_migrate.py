@@ -7,16 +7,15 @@ from contextlib import contextmanager
 
 import pytest
 from e2e.api import Api, Error, accepted, compact, reference
-from e2e.console import printed, refused
+from e2e.commands import printed, refused
+from e2e.fronts import front_of, like_confluent, refusal
 from e2e.schemas import ADDRESS, USER, field, record, revision
 from e2e.transfers import (
+    GAP,
     TRANSFER,
     answers,
     fill,
-    front_of,
-    like_confluent,
     numbered_versions,
-    refusal,
     result_of,
     run_at,
     started,
@@ -25,8 +24,6 @@ from e2e.transfers import (
 
 from tools.cluster import wait_for
 from tools.registry import PATIENCE_SECONDS, Server
-
-GAP = 10_000
 
 
 @pytest.fixture
@@ -46,7 +43,7 @@ def front(source_server):
     """Every test also proves that the source is only read."""
     with front_of(source_server, like_confluent()) as front:
         yield front
-        assert {method for method, _ in front.seen} <= {"GET"}
+        assert {request.method for request in front.seen} <= {"GET"}
 
 
 def migrate(target, front, *more):

@@ -4,7 +4,7 @@ import random
 import re
 
 import pytest
-from e2e.access import new_user
+from e2e.access import add_rules, new_user, on_cluster, on_subject, remove_rules, rule
 from e2e.api import Api, Error, accepted, escape, reference, request_body
 from e2e.management import add, path_of, set_state, trail
 from e2e.schemas import ADDRESS, USER, field, record, revision
@@ -23,35 +23,16 @@ CHANGE_NOTHING = re.compile(
 )
 
 
-def rule(user, operation, subject, pattern="literal", permission="allow", **more):
-    return {
-        "principal": f"User:{user}",
-        "resourceType": "topic",
-        "name": f"__schema_{subject}",
-        "pattern": pattern,
-        "operation": operation,
-        "permission": permission,
-        **more,
-    }
-
-
-def on_cluster(user, operation):
-    return rule(user, operation, "", resourceType="cluster", name="kafka-cluster")
-
-
 class World:
     def __init__(self, server):
         self.server = server
         self.admin = Api(server.url_for("admin", server.admin_password))
 
     def allow(self, *rules):
-        accepted(self.admin.post("/tenet/v1/acls", {"rules": rules, "registryOnly": True}))
-
-    def revoke(self, *rules):
-        accepted(self.admin.post("/tenet/v1/acls/remove", {"rules": rules, "registryOnly": True}))
+        add_rules(self.server, *rules)
 
     def user(self, name, *rules):
-        made = accepted(self.admin.post("/tenet/v1/users", {"name": name, "registryOnly": True}))
+        made = new_user(self.server, name=name)
         if rules:
             self.allow(*rules)
         return Api(self.server.url_for(name, made["password"]))
@@ -105,7 +86,7 @@ def test_anonymous_callers_reach_only_the_open_routes(world):
 
 def test_a_reader_changes_nothing(world):
     made = stock(world.admin)
-    reader = world.user("reader", rule("reader", "Read", "", "prefix"))
+    reader = world.user("reader", on_subject("reader", "Read", "", "prefix"))
     before = trail(world.admin)
     replies = walk(reader, world.admin, made)
     assert trail(world.admin) == before
@@ -122,7 +103,7 @@ def test_a_reader_changes_nothing(world):
 @pytest.mark.parametrize("subject", ["vault", "open"])
 def test_an_outsider_cannot_tell_that_a_subject_exists(world, subject):
     made = stock(world.admin)
-    outsider = world.user("outsider", rule("outsider", "Read", "open"))
+    outsider = world.user("outsider", on_subject("outsider", "Read", "open"))
     present = walk(outsider, world.admin, made, subject)
     assert [it["subject"] for it in trail(outsider)] == ["open"]
 
@@ -145,13 +126,13 @@ def test_an_outsider_cannot_tell_that_a_subject_exists(world, subject):
 
 def test_known_content_needs_only_read(world):
     made = world.admin.register("s", revision(1))
-    producer = world.user("producer", rule("producer", "Read", "s"))
+    producer = world.user("producer", on_subject("producer", "Read", "s"))
     assert producer.register("s", revision(1))["id"] == made["id"]
     assert producer.try_register("s", revision(2)) == DENIED
-    world.allow(rule("producer", "Alter", "s"))
+    world.allow(on_subject("producer", "Alter", "s"))
     assert producer.register("s", revision(2))["version"] == 2
     assert producer.try_register("s", '"int"', "?force=true") == DENIED
-    world.allow(rule("producer", "AlterConfigs", "s"))
+    world.allow(on_subject("producer", "AlterConfigs", "s"))
     producer.register("s", '"int"', "?force=true")
     newest = trail(world.admin, "subject=s")[-1]
     assert (newest["action"], newest["principal"]) == ("force-register", "producer")
@@ -167,7 +148,7 @@ def test_alter_without_read_reveals_no_content(world):
         metadata={"properties": {"classified": "1"}},
         versionName="classified",
     )
-    writer = world.user("writer", rule("writer", "Alter", "s"))
+    writer = world.user("writer", on_subject("writer", "Alter", "s"))
     refusal = writer.try_register("s", record("R", field("classified2"), field("b")))
     assert refusal == Error(40901)
     unnamed = writer.post(f"{path_of('s')}/versions", request_body(record("R")))
@@ -183,7 +164,7 @@ def test_references_lend_no_rights(world):
     wrapper = record("Wrapper", field("inner", "Classified"))
     to_vault = [reference("Classified", "vault")]
     world.admin.register("app", wrapper, references=to_vault)
-    app = world.user("app", rule("app", "All", "app", "prefix"))
+    app = world.user("app", on_subject("app", "All", "app", "prefix"))
 
     assert app.try_register("app2", wrapper, references=to_vault) == DENIED
     assert app.try_register("app2", wrapper, references=[reference("X", "absent")]) == DENIED
@@ -214,7 +195,7 @@ def test_tags_reveal_no_field_that_is_out_of_sight(world):
     world.admin.register("vault", record("V", field("classified") | {"confluent:tags": ["PII"]}))
     wrapper = record("Wrapper", field("inner", "V"))
     world.admin.register("app", wrapper, references=[reference("V", "vault")])
-    app = world.user("app", rule("app", "All", "app"), rule("app", "Alter", "vault"))
+    app = world.user("app", on_subject("app", "All", "app"), on_subject("app", "Alter", "vault"))
     for subject, name in (("app", "Wrapper"), ("vault", "V")):
         refusal = app.try_register(subject, record(name), propagateSchemaTags=True)
         assert "classified" not in str(refusal)
@@ -225,10 +206,10 @@ def test_tags_reveal_no_field_that_is_out_of_sight(world):
 def test_an_id_does_not_show_where_a_hidden_alias_leads(world):
     made = world.admin.register(":.eu:mine", revision(1))
     world.admin.configure("hidden", alias=":.eu:mine")
-    app = world.user("app", rule("app", "Read", ":.eu:mine"))
+    app = world.user("app", on_subject("app", "Read", ":.eu:mine"))
     path = f"/schemas/ids/{made['id']}?subject="
     assert app.get(path + "hidden") == app.get(path + "absent") == Error(40403)
-    world.allow(rule("app", "Read", "hidden"))
+    world.allow(on_subject("app", "Read", "hidden"))
     assert app.get(path + "hidden")["subject"] == ":.eu:mine"
 
 
@@ -238,7 +219,7 @@ def test_deleting_modes_recursively_needs_each_subject(world):
     refusal = app.delete("/mode/:.eu:?recursive=true")
     assert (refusal, "vault" in refusal.message) == (DENIED, False)
     assert world.admin.get("/mode/:.eu:vault") == {"mode": "READONLY"}
-    world.allow(rule("app", "AlterConfigs", ":.eu:", "prefix"))
+    world.allow(on_subject("app", "AlterConfigs", ":.eu:", "prefix"))
     accepted(app.delete("/mode/:.eu:?recursive=true"))
     assert world.admin.get("/mode/:.eu:vault") == Error(40409)
 
@@ -247,7 +228,7 @@ def test_deleting_modes_recursively_needs_each_subject(world):
     ("name", "pattern"), [(":*:pay", "prefix"), (":*:pay", "literal"), (":.:pay", "prefix")]
 )
 def test_a_denial_that_could_match_no_subject_is_refused(world, name, pattern):
-    denial = rule("*", "All", name, pattern, "deny")
+    denial = on_subject("*", "All", name, pattern, "deny")
     assert "match no subject" in world.admin.post("/tenet/v1/acls", {"rules": [denial]}).message
 
 
@@ -268,7 +249,9 @@ def caller_at(world, user, address):
 def test_a_hosts_denial_holds_in_any_spelling(proxied, denied, seen):
     proxied.admin.register("s", revision(1))
     user = new_user(proxied.server)
-    proxied.allow(rule("*", "Read", "s"), rule("*", "Read", "s", permission="deny", host=denied))
+    proxied.allow(
+        on_subject("*", "Read", "s"), on_subject("*", "Read", "s", permission="deny", host=denied)
+    )
     assert caller_at(proxied, user, "192.0.2.2").versions("s") == [1]
     assert caller_at(proxied, user, seen).versions("s") == DENIED
 
@@ -277,7 +260,9 @@ def test_an_explanation_is_not_passed_on_to_a_host_with_fewer_rights(proxied):
     proxied.admin.register("s", revision(1))
     proxied.admin.register("classified", revision(2))
     user = new_user(proxied.server)
-    proxied.allow(rule("*", "Read", "s"), rule("*", "Read", "classified", host="192.0.2.1"))
+    proxied.allow(
+        on_subject("*", "Read", "s"), on_subject("*", "Read", "classified", host="192.0.2.1")
+    )
     inside, outside = (caller_at(proxied, user, f"192.0.2.{number}") for number in (1, 2))
     wait_for(lambda: "classified" in inside.lookup("s", revision(2)).message)
     assert "classified" not in outside.lookup("s", revision(2)).message
@@ -285,25 +270,25 @@ def test_an_explanation_is_not_passed_on_to_a_host_with_fewer_rights(proxied):
 
 def test_an_alias_lends_no_rights(world):
     world.admin.register("vault", revision(1))
-    app = world.user("app", rule("app", "All", "app"))
+    app = world.user("app", on_subject("app", "All", "app"))
     app.configure("app", alias="vault")
     assert app.version("app", 1) == app.try_register("app", revision(2)) == DENIED
     assert app.delete("/subjects/app") == DENIED
 
 
 def test_an_association_needs_a_right_on_its_topic(world):
-    app = world.user("app", rule("app", "All", "mine"))
+    app = world.user("app", on_subject("app", "All", "mine"))
     app.register("mine", revision(1))
     topic = {"resourceName": "payments", "resourceNamespace": "n", "resourceId": "t1"}
     request = topic | {"associations": [{"subject": "mine"}]}
     assert app.post("/associations", request) == DENIED
-    world.allow(rule("app", "Write", "", name="payments"))
+    world.allow(rule("app", "Write", "payments"))
     accepted(app.post("/associations", request))
 
 
 def test_one_readable_holder_is_enough_for_an_id(world):
     made = world.admin.register("a-vault", USER | {"fields": []})
-    app = world.user("app", rule("app", "Read", "mine"))
+    app = world.user("app", on_subject("app", "Read", "mine"))
     path = f"/schemas/ids/{made['id']}"
     assert app.get(path) == app.get(f"{path}?subject=a-vault") == Error(40403)
     world.admin.register("mine", USER | {"fields": []})
@@ -314,17 +299,17 @@ def test_one_readable_holder_is_enough_for_an_id(world):
 
 def test_contexts_have_rules_of_their_own(world):
     world.admin.register(":.eu:s", revision(1))
-    app = world.user("app", rule("app", "All", "s"))
+    app = world.user("app", on_subject("app", "All", "s"))
     assert app.version("s", 1) == Error(40401)
     assert app.get("/contexts/eu/subjects/s/versions") == DENIED
-    world.allow(rule("app", "All", ":.eu:", "prefix"))
+    world.allow(on_subject("app", "All", ":.eu:", "prefix"))
     assert app.version("s", 1)["subject"] == ":.eu:s"
     assert app.get("/contexts") == [".", ".eu"]
     assert app.put("/config/:.eu:", {"compatibility": "NONE"}) == DENIED
 
 
 def test_importing_above_the_highest_id_needs_the_cluster(world):
-    app = world.user("app", rule("app", "All", "s"))
+    app = world.user("app", on_subject("app", "All", "s"))
     app.set_mode("s", "IMPORT")
     assert app.try_register("s", revision(1), id=2**31 - 1, version=1) == DENIED
     world.allow(on_cluster("app", "AlterConfigs"))
@@ -352,8 +337,8 @@ def test_random_rules_decide_as_kafka_would(world, seed):
 
     for _ in range(100):
         if len(rules) > 5:
-            world.revoke(rules.pop(chance.randrange(len(rules))))
-        new = rule(
+            remove_rules(world.server, rules.pop(chance.randrange(len(rules))))
+        new = on_subject(
             chance.choice(["app", "app", "*", "other"]),
             chance.choice(["Read", "Read", "All", "Alter"]),
             chance.choice(["", *names]),

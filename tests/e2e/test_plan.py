@@ -6,10 +6,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from e2e.access import as_admin, new_user
+from e2e.access import add_rules, as_admin, new_user, on_subject
 from e2e.api import Api, Error, accepted, compact, reference
-from e2e.commands import Tenet, columns, save
-from e2e.console import printed, refused
+from e2e.commands import Tenet, columns, printed, refused, save
 from e2e.contract import take_tour
 from e2e.management import trail
 from e2e.schemas import GATE, GATE_2, GATE_BAD, STOP, TRIP, field, plus, proto, record, revision
@@ -397,10 +396,7 @@ def test_plan_needs_read_and_apply_needs_every_right(start_secured, folder):
         tenet = Tenet(server.url_for("ci", password))
 
         def allow(operation, subject):
-            rule = {"principal": "User:ci", "host": "*", "resourceType": "topic"}
-            rule |= {"name": f"__schema_{subject}", "pattern": "literal", "permission": "allow"}
-            body = {"rules": [rule | {"operation": operation}], "registryOnly": True}
-            accepted(admin.post("/tenet/v1/acls", body))
+            add_rules(server, on_subject("ci", operation, subject))
 
         admin.register("hidden", STOP)
         admin.register("gate", GATE)

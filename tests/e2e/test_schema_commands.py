@@ -7,8 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 from e2e.api import Api, reference
-from e2e.commands import Tenet, columns, read_until, save
-from e2e.console import printed, refused
+from e2e.commands import Tenet, columns, printed, read_until, refused, save
 from e2e.schemas import GATE, GATE_2, GATE_BAD, STOP, TRIP, field, plus, proto, record, revision
 
 from tools.registry import PATIENCE_SECONDS
@@ -249,11 +248,8 @@ def test_audit_is_narrowed(tenet, fresh):
 
 @contextmanager
 def feed(tenet, position):
-    with tenet.start("audit", "--follow", "--output", "json", "--position-file", position) as it:
-        try:
-            yield it, lambda: json.loads(read_until(it.stdout.fileno(), "\n"))["subject"]
-        finally:
-            it.kill()
+    with tenet.running("audit", "--follow", "--output", "json", "--position-file", position) as it:
+        yield it, lambda: json.loads(read_until(it.stdout.fileno(), "\n"))["subject"]
 
 
 def test_feed_outlives_a_restart_and_resumes_where_it_stopped(tenet, fresh_server, tmp_path):

@@ -3,14 +3,14 @@
 import re
 import signal
 import socket
-import subprocess
 
 import pytest
 from e2e.api import Api, Error, outcome, request_body
+from e2e.commands import Tenet
 from e2e.raw_http import RawConnection
 from e2e.schemas import ADDRESS
 
-from tools.registry import PATIENCE_SECONDS, Server, environment, program
+from tools.registry import Server
 
 METRIC_LINE = re.compile(r'[a-zA-Z_:][\w:]*(\{(\w+="[^"]*",?)*\})? [-+\w.]+')
 
@@ -18,14 +18,7 @@ METRIC_LINE = re.compile(r'[a-zA-Z_:][\w:]*(\{(\w+="[^"]*",?)*\})? [-+\w.]+')
 @pytest.fixture
 def run(tmp_path):
     def run_to_end(*arguments, env=None):
-        return subprocess.run(
-            [program().resolve(), *arguments],
-            env=environment({"TENET_LISTEN": "127.0.0.1:0"} | (env or {})),
-            cwd=tmp_path,
-            capture_output=True,
-            text=True,
-            timeout=PATIENCE_SECONDS,
-        )
+        return Tenet(TENET_LISTEN="127.0.0.1:0", **env or {})(*arguments, cwd=tmp_path)
 
     return run_to_end
 
@@ -156,7 +149,7 @@ def test_metrics_are_prometheus_text_and_count_requests(fresh):
     before = requests_counted()
     for _ in range(10):
         fresh.get("/subjects")
-    assert requests_counted() - before in (10, 11)
+    assert requests_counted() - before == 11  # With the first request for metrics.
 
 
 @pytest.mark.parametrize(

@@ -24,10 +24,8 @@ from tools.cluster import wait_for
 
 
 @pytest.fixture(scope="module")
-def server(new_secured):
-    with new_secured(tls=True) as running:
-        yield running
-        assert running.running, running.log
+def server(tls_server):
+    return tls_server
 
 
 def test_without_sign_in_everyone_administers(api):

@@ -2,9 +2,7 @@
 
 import base64
 import re
-import resource
 import stat
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -13,21 +11,20 @@ from confluent_kafka.schema_registry import Schema, SchemaRegistryClient, Schema
 from e2e import pki
 from e2e.access import SESSION, as_admin, ask, metric, new_user, remove, rotate
 from e2e.api import Api, Error
+from e2e.client_probe import probe
 from e2e.commands import Tenet
 from e2e.raw_http import RawConnection
 
 from tools.cluster import wait_for
-from tools.registry import Server, StartError, basic, program
+from tools.registry import Server, StartError, basic
 
 REFUSED = Error(40101)
 HASHES = "tenet_password_hashes_total"
 
 
 @pytest.fixture(scope="module")
-def server(new_secured):
-    with new_secured(tls=True) as running:
-        yield running
-        assert running.running, running.log
+def server(tls_server):
+    return tls_server
 
 
 def signs_in(server, name, password):
@@ -199,10 +196,9 @@ def test_a_queue_of_wrong_passwords_holds_up_nobody_else(start_secured):
         server.kill()
 
 
+@pytest.mark.usefixtures("many_descriptors")
 def test_a_full_queue_turns_away_those_who_filled_it(start_secured):
     server = start_secured("--threads", "1")
-    hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (hard_limit, hard_limit))
     user = new_user(server)
     with ExitStack() as stack:
         queued = [stack.enter_context(RawConnection(server.url)) for _ in range(1500)]
@@ -242,8 +238,12 @@ def test_passwords_reach_no_log_error_trail_or_store(start_secured):
 def test_the_log_of_failures_is_rationed(start_secured):
     server = start_secured()
     with Api(server.url, headers={"Authorization": "Digest x"}) as api:
-        while "more sign-ins failed" not in server.log:
+
+        def overflows():
             assert {api.get("/subjects") for _ in range(200)} == {REFUSED}
+            return "more sign-ins failed" in server.log
+
+        wait_for(overflows, "the log to sum up failures")
     assert server.log.count("Sign-in failed") < metric(server, "tenet_sign_in_failures_total")
 
 
@@ -350,14 +350,10 @@ def test_the_older_avro_producer_signs_in(server, broker, subject):
 
 
 def test_our_own_client_and_commands_sign_in_over_tls(server, tmp_path):
-    def probe(*settings):
-        command = [program().parent / "tests/client_probe", "list", *settings]
-        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
-
-    trust = f"schema.registry.ssl.ca.location={server.ca}"
-    assert probe(f"schema.registry.url={server.admin_url}", trust) == "ok"
-    assert probe(f"schema.registry.url={server.url}", trust).startswith("40101 ")
-    assert "certificate" in probe(f"schema.registry.url={server.admin_url}")
+    trust = {"schema.registry.ssl.ca.location": server.ca}
+    assert probe(server.admin_url, trust) == "ok"
+    assert probe(server.url, trust).startswith("40101 ")
+    assert "certificate" in probe(server.admin_url)
 
     file = bundle(tmp_path, new_user(server, authType="tls"))
     anyone = Tenet(server.url, TENET_CA_CERT=server.ca)

@@ -44,8 +44,8 @@ def test_a_store_gives_the_same_answers_and_takes_new_writes(fixture, tmp_path):
 
 
 @each(CLUSTERS)
-def test_a_checkpoint_gives_the_same_answers_with_no_broker(fixture, tmp_path):
-    with node_without_kafka(copy_of(fixture, tmp_path / "data")) as node, node:
+def test_a_checkpoint_gives_the_same_answers_with_no_broker(fixture, tmp_path, dead_address):
+    with node_without_kafka(fixture, tmp_path / "data", dead_address) as node:
         assert_is_the_cluster(node, fixture)
 
 

@@ -5,17 +5,15 @@ import hmac
 import json
 import os
 import random
-import ssl
-import threading
 import time
 from http.cookies import SimpleCookie
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from confluent_kafka.schema_registry import SchemaRegistryClient
 from e2e import pki
-from e2e.access import SESSION, as_admin, ask
-from e2e.api import Api, Error, accepted
+from e2e.access import SESSION, add_rules, as_admin, ask, on_subject
+from e2e.api import Api, Error
+from e2e.mock_http import serving
 from joserfc import jws
 from joserfc.jwk import ECKey, RSAKey
 
@@ -71,35 +69,20 @@ def server(new_secured, tmp_path_factory):
         assert running.running, running.log
 
 
-class Documents(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.asked.append(self.path)
-        body = self.server.documents.get(self.path)
-        self.send_response(200 if body else 404)
-        self.send_header("Content-Length", str(len((body or "").encode())))
-        self.end_headers()
-        self.wfile.write((body or "").encode())
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
 def provider(tmp_path):
     """A provider's public documents, over TLS on loopback."""
     own = pki.make("CN=provider")
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(own.bundle(tmp_path))
-    with ThreadingHTTPServer(("127.0.0.1", 0), Documents) as site:
-        site.socket = context.wrap_socket(site.socket, server_side=True)
-        site.url = f"https://127.0.0.1:{site.server_port}"
+
+    def answer(request):
+        document = site.documents.get(request.target)
+        return (200, document) if document else (404, "")
+
+    with serving(answer, own.server_context(tmp_path)) as site:
         site.trust = ["--oidc-ca", pki.saved(tmp_path, own.pem)]
-        site.asked = []
         discovery = {"issuer": site.url, "jwks_uri": f"{site.url}/keys"}
         site.documents = {"/.well-known/openid-configuration": json.dumps(discovery)}
-        threading.Thread(target=site.serve_forever, args=[0.02]).start()
         yield site
-        site.shutdown()
 
 
 @pytest.mark.parametrize("algorithm", ["RS256", "RS384", "RS512", *CURVES])
@@ -192,16 +175,17 @@ def test_a_token_is_no_local_user_and_has_only_its_own_rules(server, subject):
     with as_admin(server) as admin:
         admin.register(subject, '"string"')
         assert stock.get_subjects() == []
-        rule = {"principal": "User:oidc:admin", "resourceType": "topic", "operation": "Read"}
-        rules = [rule | {"name": f"__schema_{subject}"}]
-        accepted(admin.post("/tenet/v1/acls", {"rules": rules, "registryOnly": True}))
+    add_rules(server, on_subject("oidc:admin", "Read", subject))
     assert stock.get_subjects() == [subject]
 
 
 def test_a_token_and_its_session_end_at_its_expiry(server):
-    expiry = int(time.time()) + 4
-    text = token(exp=expiry)
-    reply = show(server, text, "POST")
+    def signed_in():
+        expiry = int(time.time()) + 2
+        reply = show(server, text := token(exp=expiry), "POST")
+        return reply.status == 200 and (expiry, text, reply)
+
+    expiry, text, reply = wait_for(signed_in, "a token to arrive before it expires")
     assert reply.json["expires"] == expiry * 1000
     cookie = SimpleCookie(reply.headers["Set-Cookie"]).output(attrs=[], header="").strip()
     wait_for(lambda: show(server, text).status == 401)
@@ -238,7 +222,7 @@ def test_a_providers_new_key_is_fetched_at_once_but_not_for_every_stranger(start
     assert show(server, token(CURVES["ES256"], "ES256", iss=provider.url)).status == 200
     strangers = [token(CURVES["ES256"], "ES256", {"kid": str(n)}) for n in range(40)]
     assert {show(server, text).status for text in strangers} == {401}
-    assert provider.asked.count("/keys") < len(strangers) / 2
+    assert [it.target for it in provider.seen].count("/keys") < len(strangers) / 2
 
 
 def test_a_provider_that_is_down_delays_only_tokens(start_secured, provider):

@@ -9,7 +9,8 @@ import pytest
 from confluent_kafka import TopicPartition
 from confluent_kafka.admin import AdminClient
 from e2e.api import Api, Error, accepted, reference
-from e2e.console import Cluster, prefix, printed
+from e2e.commands import printed
+from e2e.console import Cluster, prefix
 from e2e.contract import take_tour
 from e2e.schemas import ADDRESS, USER, field, proto, record
 

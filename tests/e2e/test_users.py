@@ -6,9 +6,10 @@ import stat
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from e2e.accounts import ACLS, EVERYTHING, SEVEN_RULES, USERS, Admin, rule, summary
+from e2e.access import ACLS, USERS, on_cluster, rule
+from e2e.accounts import EVERYTHING, SEVEN_RULES, Admin, summary
 from e2e.api import Api, Error, accepted
-from e2e.console import printed, refused, run
+from e2e.commands import printed, refused, run
 from e2e.contract import take_tour
 from e2e.schemas import revision
 
@@ -164,7 +165,7 @@ def test_bad_users_and_rules_are_refused_and_change_nothing(admin):
 def test_last_administrator_stays(admin):
     assert admin.api.delete(f"{USERS}/admin") == Error(40990)
     deputy = admin.api_of(admin.create("deputy"))
-    right = rule("deputy", "Alter", "kafka-cluster", "cluster")
+    right = on_cluster("deputy", "Alter")
     accepted(admin.api.post(ACLS, {"rules": [right]}))
     accepted(deputy.delete(f"{USERS}/admin"))
     assert deputy.delete(f"{USERS}/deputy") == Error(40990)

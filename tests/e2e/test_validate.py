@@ -2,7 +2,8 @@
 
 import pytest
 from e2e.api import compact, reference
-from e2e.console import EXAMPLES, printed, refused, run
+from e2e.commands import printed, refused, run
+from e2e.console import EXAMPLES
 from e2e.schemas import ADDRESS, USER, field, record
 
 ROUTE = record("Route", field("stops", {"type": "array", "items": ADDRESS}))

@@ -1,22 +1,17 @@
 """What the tests of export, import and migrate share: a registry with everything in it, a way to
-see all that it answers, and a front that behaves as other registries do."""
+see all that it answers, and files in the format of an export."""
 
 import hashlib
 import json
-import threading
-from contextlib import contextmanager, suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from e2e.api import accepted, compact, escape, reference
 from e2e.commands import Tenet
 from e2e.schemas import ADDRESS, RULE, USER, proto, revision
 
-from tools.registry import Client
-
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "export-1.jsonl"
 TRANSFER = "/tenet/v1/transfer"
+GAP = 10_000  # IDs that a restore or a migration leaves out.
 ODD_NAME = "a/b c%é.proto"
 TOPIC = {"resourceName": "t", "resourceNamespace": "k", "resourceId": "1", "resourceType": "topic"}
 
@@ -77,13 +72,8 @@ def result_of(server, *arguments):
     return _program_for(server).json(*arguments)
 
 
-@contextmanager
 def started(server, *arguments):
-    with _program_for(server).start(*arguments, text=True) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
+    return _program_for(server).running(*arguments, text=True)
 
 
 def items_of(text):
@@ -112,62 +102,3 @@ def numbered_versions(count, padding=0):
         version_item(f"s{n // 10}", n % 10 + 1, n + 1, revision(n) | {"doc": "x" * padding})
         for n in range(count)
     ]
-
-
-class _Relay(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def relay(self):
-        front = self.server
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0))) or None
-        front.seen.append((self.command, self.path))
-        url = urlsplit(self.path)
-        query = dict(parse_qsl(url.query, keep_blank_values=True))
-
-        def forward():
-            with Client(front.behind.url) as client:
-                reply = client.request(self.command, f"{url.path}?{urlencode(query)}", body)
-            return reply.status, reply.text
-
-        status, text = front.behaviour(url.path, query, forward)
-        with suppress(ConnectionError):
-            self.send_response(status)
-            self.send_header("Content-Length", str(len(text.encode())))
-            self.end_headers()
-            self.wfile.write(text.encode())
-
-    do_GET = do_POST = do_PUT = do_DELETE = relay
-
-    def log_message(self, *_):
-        pass
-
-
-@contextmanager
-def front_of(server, behaviour):
-    """`behaviour(path, query, forward)` returns a status and a body; it may edit `query` first."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Relay) as front:
-        front.behind, front.behaviour, front.seen = server, behaviour, []
-        front.url = f"http://127.0.0.1:{front.server_port}"
-        threading.Thread(target=front.serve_forever, args=[0.02]).start()
-        try:
-            yield front
-        finally:
-            front.shutdown()
-
-
-def refusal(code):
-    return int(str(code)[:3]), compact({"error_code": code, "message": "from the front"})
-
-
-def like_confluent(cap=1000):
-    """Cuts every listing at `cap` without saying so, and has none of Tenet's own routes."""
-
-    def behaviour(path, query, forward):
-        if path.startswith("/tenet/"):
-            return refusal(404)
-        if not 0 < int(query.get("limit", 0)) <= cap:
-            query["limit"] = cap
-        return forward()
-
-    return behaviour
