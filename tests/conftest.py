@@ -10,6 +10,7 @@ import pytest
 from e2e.api import Api
 from e2e.commands import Tenet
 from e2e.console import SASL_PASSWORD, SASL_USER, Cluster
+from e2e.crowds import server_and_clients
 from e2e.gated_kafka import GatedBroker
 from e2e.schemas_topic import CLUSTER_KEY, QUICK_BROKER, QUICK_ELECTION, Topic
 
@@ -222,6 +223,13 @@ def dead_address():
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         yield f"127.0.0.1:{held.getsockname()[1]}"
+
+
+@pytest.fixture
+def start_crowded(tmp_path):
+    """Starts a server on SQLite with the given flags, and gives it with its `Clients`."""
+    with ExitStack() as stack:
+        yield lambda *flags: stack.enter_context(server_and_clients(tmp_path / "data", *flags))
 
 
 @pytest.fixture

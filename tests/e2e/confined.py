@@ -4,10 +4,12 @@ import os
 import resource
 import subprocess
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
 from bench.processes import megabytes
+from tools.cluster import wait_for
 
 SANITIZER = os.environ.get("TENET_SANITIZER", "")
 SYNCS = "fsync,fdatasync"
@@ -36,6 +38,20 @@ def memory_capped(server, more_megabytes, unused_megabytes=0):
 
 def descriptors_of(server):
     return len(os.listdir(f"/proc/{server.pid}/fd"))
+
+
+def limit_descriptors(server, most):
+    _, ceiling = resource.prlimit(server.pid, resource.RLIMIT_NOFILE)
+    resource.prlimit(server.pid, resource.RLIMIT_NOFILE, (most, ceiling))
+
+
+def threads_named(server, name, count):
+    def found():
+        tasks = Path(f"/proc/{server.pid}/task").iterdir()
+        named = [task.name for task in tasks if (task / "comm").read_text() == f"{name}\n"]
+        return len(named) == count and named
+
+    return wait_for(found, f"{count} threads named {name}")
 
 
 @contextmanager

@@ -1,20 +1,21 @@
 """Every limit at its default, under a memory cap: its size is admitted, and the next is refused."""
 
 import json
+import math
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 import pytest
 from e2e.api import Api, accepted, outcome, reference, request_body
-from e2e.commands import printed, refused, run
+from e2e.commands import printed, run
 from e2e.confined import memory_capped
 from e2e.oversized import SIZED, assert_names_limit, register_link
 from e2e.raw_http import RawConnection
 from e2e.schemas import field, record
 from e2e.transfers import result_of, version_item, write_export
 
-from tools.registry import Server
+from tools.registry import Server, StartError
 
 MEGABYTES_TO_SPARE = 320
 UNITS = {"": 1, "KiB": 1 << 10, "MiB": 1 << 20}
@@ -55,6 +56,16 @@ def padded_head(place):
 def metadata(api, size, _):
     properties = {"a": "x" * (size - len('{"properties":{"a":""}}'))}
     return lambda: api.try_register("a", '"int"', metadata={"properties": properties})
+
+
+def config_metadata(api, size, _):
+    properties = {"a": "x" * (size - len('{"defaultMetadata":{"properties":{"a":""}}}'))}
+    return lambda: api.put("/config", {"defaultMetadata": {"properties": properties}})
+
+
+def tiny_values(api, size, _):
+    """A sixteenth as many, rounded up. The body, its schema and the list are three of them."""
+    return lambda: api.try_register("a", '"int"', padding=[0] * (math.ceil(size / 16) - 3))
 
 
 def refer(api, subject, targets):
@@ -99,9 +110,11 @@ def long_history(api, size, folder):
 LIMITS = [
     *(Limit(name, default, kind, schema_of(kind, sized)) for name, default, kind, sized in SIZED),
     Limit("request-bytes", 16 << 20, "padded", padded_body),
+    Limit("request-bytes", 16 << 20, "values", tiny_values),
     Limit("header-bytes", 64 << 10, "path", padded_head("path")),
     Limit("header-bytes", 64 << 10, "header", padded_head("header")),
     Limit("metadata-bytes", 256 << 10, "property", metadata),
+    Limit("metadata-bytes", 256 << 10, "config", config_metadata),
     Limit("references", 1_000, "JSON", direct_references),
     Limit("reference-closure", 10_000, "JSON", indirect_references),
     Limit("reference-depth", 100, "AVRO", chain),
@@ -116,10 +129,25 @@ def test_every_limit_of_the_server_has_a_row_with_its_default():
     assert defaults == {(limit.setting, limit.default) for limit in LIMITS}
 
 
-@pytest.mark.parametrize("limit", LIMITS, ids=lambda limit: f"{limit.setting}-{limit.form}")
+# The limits that protect the stack, at the most that they can be raised to.
+CEILINGS = {"json-depth": 2000, "message-depth": 500, "reference-depth": 1000}
+RAISED = [it._replace(default=CEILINGS[it.setting]) for it in LIMITS if it.setting in CEILINGS]
+
+
+@pytest.mark.parametrize(("setting", "most"), CEILINGS.items())
+def test_a_limit_on_depth_cannot_be_raised_past_its_ceiling(setting, most, tmp_path):
+    with pytest.raises(StartError, match=f"max-{setting}.*{most}") as refusal:
+        Server(tmp_path, [f"--max-{setting}", str(most + 1)]).start()
+    assert refusal.value.status == 2
+
+
+@pytest.mark.parametrize(
+    "limit", LIMITS + RAISED, ids=lambda limit: f"{limit.setting}-{limit.default}-{limit.form}"
+)
 def test_input_may_reach_a_limit_but_not_pass_it(limit, tmp_path):
+    raised = [f"--max-{limit.setting}", str(limit.default)] if limit in RAISED else []
     with (
-        Server(tmp_path / "data", ["--threads", "2"]) as server,
+        Server(tmp_path / "data", ["--threads", "2", *raised]) as server,
         memory_capped(server, MEGABYTES_TO_SPARE),
         Api(server.url) as api,
     ):
@@ -128,13 +156,3 @@ def test_input_may_reach_a_limit_but_not_pass_it(limit, tmp_path):
         assert_names_limit(send(), limit.setting)
         assert (api.get("/tenet/v1/audit?limit=1"), api.dump()) == before
         accepted(limit.prepare(api, limit.default - limit.slack, tmp_path)())
-
-
-def test_a_record_may_nest_a_thousand_deep(tmp_path):
-    def validate(depth):
-        line = '{"next":{"Node":' * (depth - 1) + '{"next":null}' + "}}" * (depth - 1)
-        return run("validate", "--schema", tmp_path / "node.avsc", lines=[line])
-
-    (tmp_path / "node.avsc").write_text(json.dumps(record("Node", field("next", ["null", "Node"]))))
-    assert printed(validate(1000)) == ["Valid records: 1"]
-    refused(validate(1001), "1000 deep")

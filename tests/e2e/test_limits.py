@@ -98,13 +98,6 @@ def test_metadata_is_limited_even_when_it_is_merged(api, subject):
     assert api.try_register(subject, '"long"') == Error(42209)
 
 
-def test_body_of_a_million_tiny_values_is_refused(api, subject):
-    refused = api.try_register(subject, '"int"', padding=[0] * 2**20)
-    assert refused == Error(400)
-    assert "max-request-bytes" in refused.message
-    api.register(subject, '"int"', padding=[0] * (2**20 - 10))
-
-
 def test_passing_a_limit_is_no_verdict_even_when_verbose(api, subject):
     deep = request_body("[" * 600 + "]" * 600)
     path = f"/compatibility/subjects/{subject}/versions?verbose=true"

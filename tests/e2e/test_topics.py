@@ -2,7 +2,6 @@
 
 import base64
 import random
-from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlencode
 
 import pytest
@@ -10,14 +9,16 @@ from confluent_kafka import TopicPartition
 from confluent_kafka.admin import AdminClient
 from e2e.api import Api, Error, accepted, reference
 from e2e.commands import printed
+from e2e.confined import memory_capped
 from e2e.console import Cluster, prefix
 from e2e.contract import take_tour
+from e2e.gated_kafka import FETCH
 from e2e.schemas import ADDRESS, USER, field, proto, record
 
-from tools.kafka import HOST, free_ports
 from tools.registry import PATIENCE_SECONDS, Server
 
 TOPICS = "/tenet/v1/topics"
+PAGE_MEGABYTES = 200
 PARCEL = record("Parcel", field("code"), field("weight", "long"))
 
 
@@ -209,16 +210,56 @@ def test_paging_skips_aborted_and_deleted_records(api, cluster, topic):
     assert [t for found in pages(api, topic, 2, offset=0) for t in texts(found)] == list("bcd")
 
 
-def test_large_records_are_cut_and_end_a_page_early(api, cluster, topic):
-    cluster.write(topic, *(f"{n:x}" * 900_000 for n in range(12)))
-    for query, order in (({}, range(11, -1, -1)), ({"offset": 0}, range(12))):
-        found = list(pages(api, topic, 50, **query))
-        assert [len(each) for each in found] == [5, 5, 2]
-        assert [message["offset"] for each in found for message in each] == list(order)
-    value = found[0][0]["value"]
-    assert (value["size"], value["truncated"]) == (900_000, True)
-    assert base64.b64decode(value["bytes"]) == b"0" * 65536
-    assert value["text"] == "0" * 262144
+def test_a_page_may_have_500_records(api, cluster, topic, attached):
+    cluster.write(topic, *map(str, range(501)))
+    with memory_capped(attached, PAGE_MEGABYTES, unused_megabytes=500):
+        assert [len(found) for found in pages(api, topic, 500)] == [500, 1]
+        assert len(messages(api, topic)) == 50
+
+
+def test_the_record_that_reaches_4_mib_ends_a_page(api, cluster, topic, attached):
+    part = 512 << 10
+    cluster.write(topic, *(b"x" * size for size in [*[part] * 15, part - 1, 1, 1]))
+    with memory_capped(attached, PAGE_MEGABYTES, unused_megabytes=500):
+        for query, sizes, step in (({"offset": 0}, [8, 9, 1], 1), ({}, [10, 8], -1)):
+            found = list(pages(api, topic, 50, **query))
+            assert [len(each) for each in found] == sizes
+            assert [it["offset"] for each in found for it in each] == list(range(18))[::step]
+
+
+def test_bytes_are_cut_past_64_kib_and_text_past_256(api, cluster, topic):
+    most_bytes, most_text = 64 << 10, 256 << 10
+    sizes = [most_bytes, most_bytes + 1, most_text, most_text + 1]
+    cluster.write(topic, *("x" * size for size in sizes))
+    for size, message in zip(sizes, messages(api, topic, offset=0), strict=True):
+        value = message["value"]
+        assert (value["size"], value.get("truncated", False)) == (size, size > most_bytes)
+        assert base64.b64decode(value["bytes"]) == b"x" * most_bytes
+        assert value["text"] == "x" * min(size, most_text)
+
+
+def test_decoding_of_a_page_ends_past_32_mib(api, cluster, topic, attached):
+    # Each record's JSON is its symbol in quotes: 1 MiB.
+    enum = {"type": "enum", "name": "E", "symbols": ["A" * ((1 << 20) - 2)]}
+    framed = prefix(api.register(f"{topic}-value", enum)["id"]) + b"\0"
+    cluster.write(topic, *[framed] * 34)
+    with memory_capped(attached, PAGE_MEGABYTES, unused_megabytes=500):
+        *decoded, late = (message["value"] for message in messages(api, topic, offset=0))
+    assert [value["encoding"] for value in decoded] == ["AVRO"] * 33
+    assert "too much to decode" in late["error"]
+    assert base64.b64decode(late["bytes"]) == framed
+
+
+def test_a_page_that_takes_too_long_to_read_is_incomplete_and_can_be_resumed(gated, tmp_path):
+    gate, cluster = gated.gates[0], Cluster(gated.address, "")
+    cluster.write(cluster.create("slow"), "a", "b")
+    with Server(tmp_path, ["--attach-kafka", gate.address]) as server, Api(server.url) as api:
+        gate.hold(FETCH)
+        stuck = page(api, "slow")
+        gate.release(deliver=False)
+        assert (stuck["messages"], stuck["incomplete"]) == ([], True)
+        rest = page(api, "slow", cursor=stuck["next"])
+        assert (texts(rest["messages"]), "incomplete" in rest) == (["b", "a"], False)
 
 
 def test_small_protobuf_record_cannot_stand_for_gigabytes(api, cluster, topic):
@@ -306,18 +347,6 @@ def test_open_server_that_others_can_reach_shows_no_topics(broker, topic, tmp_pa
         assert api.get(TOPICS) == api.get(f"{TOPICS}/{topic}") == page(api, topic) == Error(42290)
     with Server(tmp_path / "b", [*flags, "--allowed-hosts", "registry.example"]) as server:
         assert "--auth" in Api(server.url).get(TOPICS).message
-
-
-def test_schemas_are_served_while_topic_requests_wait_for_a_dead_broker(tmp_path):
-    address = f"{HOST}:{free_ports(1)[0]}"
-    server = Server(tmp_path, ["--attach-kafka", address, "--threads", "1"])
-    with server, Api(server.url) as api, ThreadPoolExecutor(4) as pool:
-        waiting = [pool.submit(Api(server.url).get, TOPICS) for _ in range(3)]
-        api.register("s", PARCEL)
-        assert len(api.get("/schemas")) == 1
-        assert not any(each.done() for each in waiting)
-        assert waiting[0].result() == Error(503)
-        assert address in waiting[0].result().message
 
 
 def test_routes_are_as_documented(api, cluster, topic):
