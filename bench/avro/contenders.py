@@ -5,12 +5,12 @@ SECONDS` with the passes a second that it made over the workload's messages.
 """
 
 import os
-import subprocess
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from bench.avro.workloads import Workload, write_if_changed
-from bench.report import TENET, InvalidRound, progress
+from bench.programs import finish
+from bench.report import TENET, progress
 from tools.kafka import COPY_JARS
 
 HERE = Path(__file__).parent.resolve()
@@ -19,18 +19,12 @@ AVRO_CPP, AVRO_JAVA = "Avro C++", "Avro for Java"
 Command = list[str | Path]
 
 
-def _run(*command: str | Path) -> None:
-    done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode != 0:
-        raise InvalidRound(f"{Path(command[0]).name} failed: {(done.stdout + done.stderr)[-1500:]}")
-
-
 def _compile(program: Path, *flags: str | Path, inputs: Sequence[Path] = ()) -> Command:
     source = HERE / f"{program.stem}.cpp"
     newest = max(file.stat().st_mtime for file in (source, HERE / "driver.h", *inputs))
     if not program.exists() or program.stat().st_mtime < newest:
         progress(f"avro: compiling {source.name}")
-        _run("c++", "-std=c++17", "-O2", "-DNDEBUG", "-w", "-o", program, source, *flags)
+        finish(["c++", "-std=c++17", "-O2", "-DNDEBUG", "-w", "-o", program, source, *flags])
     return [program]
 
 
@@ -43,15 +37,15 @@ def _list_workloads(path: Path, headers: dict[str, str], types: dict[str, str]) 
 
 def tenet(folder: Path, workloads: Sequence[Workload]) -> Command:
     build = folder.parent
-    _run("cmake", "--build", build, "-t", "tenet_codegen_tool")
+    finish(["cmake", "--build", build, "-t", "tenet_codegen_tool"])
     for w in workloads:
-        _run(build / "tenet-codegen", folder, w.name, folder / f"{w.name}.avsc")
+        finish([build / "tenet-codegen", folder, w.name, folder / f"{w.name}.avsc"])
     _list_workloads(
         folder / "tenet_workloads.h",
         {w.name: f"{w.name}.h" for w in workloads},
         {w.name: w.full_name.replace(".", "::") for w in workloads},
     )
-    _run("cmake", "--build", build, "-t", "avro_bench")
+    finish(["cmake", "--build", build, "-t", "avro_bench"])
     return [build / "avro_bench"]
 
 
@@ -60,10 +54,10 @@ def avro_cpp(folder: Path, workloads: Sequence[Workload]) -> Command:
     prefix = Path(os.environ.get("AVRO_CPP_PREFIX") or folder / "conda")
     from_conda = prefix.parent == folder
     if from_conda and not prefix.exists():
-        _run("micromamba", "create", "-y", "-p", prefix, "-c", "conda-forge", "avrocpp")
+        finish(["micromamba", "create", "-y", "-p", prefix, "-c", "conda-forge", "avrocpp"])
     for w in workloads:
         schema, header = folder / f"{w.name}.avsc", folder / f"{w.name}.hh"
-        _run(prefix / "bin/avrogencpp", "-i", schema, "-o", header, "-n", w.name)
+        finish([prefix / "bin/avrogencpp", "-i", schema, "-o", header, "-n", w.name])
     listing = _list_workloads(
         folder / "avro_cpp_workloads.h",
         {w.name: f"{w.name}.hh" for w in workloads},
@@ -84,13 +78,13 @@ def avro_c(folder: Path, workloads: Sequence[Workload]) -> Command:
 def avro_java(folder: Path, workloads: Sequence[Workload]) -> Command:
     jars = folder / "jars"
     if not jars.exists():
-        _run("mvn", "-B", "-q", "-f", HERE / "pom.xml", COPY_JARS, f"-DoutputDirectory={jars}")
+        finish(["mvn", "-B", "-q", "-f", HERE / "pom.xml", COPY_JARS, f"-DoutputDirectory={jars}"])
     java: Command = ["java", "-XX:+UseSerialGC", "-Xms512m", "-cp", f"{jars}/*"]
     return [*java, HERE / "AvroJava.java", *(w.name for w in workloads)]
 
 
 def hamba(folder: Path, workloads: Sequence[Workload]) -> Command:
-    _run(WITH_GO, "go", "build", "-C", HERE / "go", "-buildvcs=false", "-o", folder / "hamba")
+    finish([WITH_GO, "go", "build", "-C", HERE / "go", "-buildvcs=false", "-o", folder / "hamba"])
     return [folder / "hamba", *(w.name for w in workloads)]
 
 

@@ -3,7 +3,6 @@
 import json
 import shutil
 import sqlite3
-import subprocess
 import time
 from contextlib import closing
 from functools import partial
@@ -12,11 +11,12 @@ from typing import Any
 
 from bench import schemas
 from bench.options import Options
+from bench.programs import finish
 from bench.report import InvalidRound, Report, Target, progress
 from bench.wrk import SUBJECT, UNIQUE, Load, Request
 from tools.cluster import Nodes, info
 from tools.kafka import Broker
-from tools.registry import Server, environment, program
+from tools.registry import Server, program
 
 EXPORT, IMPORT, COPY = "export", "import", "SQLite's VACUUM INTO"
 KAFKA_IMPORT = "import on Kafka"
@@ -55,13 +55,8 @@ def run(options: Options, report: Report) -> None:
 
 
 def _timed(server: Server, *arguments: str | Path) -> tuple[Any, float]:
-    command = [program(), *arguments, "--url", server.url, "--output", "json"]
-    started = time.perf_counter()
-    result = subprocess.run(command, env=environment(), capture_output=True, text=True, timeout=900)
-    seconds = time.perf_counter() - started
-    if result.returncode != 0:
-        raise InvalidRound(result.stderr)
-    return json.loads(result.stdout), seconds
+    output, seconds = finish([program(), *arguments, "--url", server.url, "--output", "json"])
+    return json.loads(output), seconds
 
 
 def _export(data: Path, backup: Path, count: int) -> float:

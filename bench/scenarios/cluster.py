@@ -14,6 +14,7 @@ from pathlib import Path
 from bench import schemas
 from bench.options import Options
 from bench.processes import SERVER_CORE, taskset
+from bench.programs import finish, kcat_reading
 from bench.registries import Registry, call, fill, register
 from bench.report import TENET, InvalidRound, Report, Target, progress
 from bench.wrk import UNIQUE, Load, Request
@@ -25,12 +26,6 @@ SINGLE = "single node"
 FORWARDED = "through a follower"
 KCAT = "kcat"
 _FILLING_CONNECTIONS = 256
-# Without these, kcat's librdkafka sleeps for a second whenever its queue fills, or at the end.
-_KCAT_SETTINGS = [
-    "queued.min.messages=10000000",
-    "queued.max.messages.kbytes=2097151",
-    "fetch.wait.max.ms=10",
-]
 
 
 def run(options: Options, report: Report) -> None:
@@ -178,12 +173,8 @@ def _starts(nodes: Nodes, options: Options, report: Report) -> None:
         return count / milliseconds * 1e3
 
     def copy() -> float:
-        settings = [part for setting in _KCAT_SETTINGS for part in ("-X", setting)]
-        command = ["kcat", "-Ceq", "-b", nodes.bootstrap, "-t", nodes.topic, *settings]
-        started = time.perf_counter()
-        if subprocess.run(command, stdout=subprocess.DEVNULL, timeout=600).returncode != 0:
-            raise InvalidRound("kcat failed")
-        return count / (time.perf_counter() - started)
+        command = [*kcat_reading(nodes.bootstrap, nodes.topic), "-e"]
+        return count / finish(command, stdout=subprocess.DEVNULL).seconds
 
     rates = report.interleave("replay", options.rounds, {TENET: replay, KCAT: copy})
     half = Target("ratio", "at least", 0.5)

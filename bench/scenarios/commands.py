@@ -2,7 +2,6 @@
 
 import json
 import statistics
-import subprocess
 import time
 from collections.abc import Callable
 from functools import partial
@@ -10,9 +9,10 @@ from pathlib import Path
 
 from bench import schemas
 from bench.options import Options
+from bench.programs import finish
 from bench.registries import call
 from bench.report import TENET, InvalidRound, Report, Target, progress
-from tools.registry import Client, Server, environment, program
+from tools.registry import Client, Server, program
 
 _STARTS = 20
 _FILLING_BATCH = 5_000
@@ -39,20 +39,15 @@ def run(options: Options, report: Report) -> None:
 
 
 def _command_ms(server: Server, arguments: list[str], is_done: Callable[[str], bool]) -> float:
-    command = [str(program()), *arguments]
-    variables = environment({"TENET_URL": server.url, "XDG_CONFIG_HOME": str(server.data)})
-    started = time.perf_counter()
-    result = subprocess.run(command, env=variables, capture_output=True, text=True, timeout=600)
-    milliseconds = (time.perf_counter() - started) * 1e3
-    if result.returncode != 0 or not is_done(result.stdout):
-        raise InvalidRound(f"{' '.join(arguments)}: {result.stdout[-200:]}{result.stderr[-200:]}")
-    return milliseconds
+    variables = {"TENET_URL": server.url, "XDG_CONFIG_HOME": str(server.data)}
+    output, seconds = finish([program(), *arguments], variables)
+    if not is_done(output):
+        raise InvalidRound(f"{' '.join(arguments)}: {output[-200:]}")
+    return seconds * 1e3
 
 
 def _empty_program_ms() -> float:
-    started = time.perf_counter()
-    subprocess.run(["true"], capture_output=True, check=True)
-    return (time.perf_counter() - started) * 1e3
+    return finish(["true"]).seconds * 1e3
 
 
 def _start_up(race: Race, server: Server) -> None:

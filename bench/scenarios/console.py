@@ -4,7 +4,6 @@ import filecmp
 import json
 import random
 import shutil
-import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -14,15 +13,15 @@ from pathlib import Path
 from typing import Any
 
 from bench.options import Options
+from bench.programs import finish, kcat_reading
 from bench.report import TENET, InvalidRound, Report, Target, progress
 from tools.kafka import Broker
-from tools.registry import Server, environment, program
+from tools.registry import Server, program
 
 PYTHON = "Python client"
 KCAT = "kcat, undecoded"
 # The Python client gets this many times fewer records, and still runs for longer.
 _PYTHON_SHARE = 5
-_TIMEOUT_SECONDS = 120
 
 _ITEM = {
     "type": "record",
@@ -125,21 +124,9 @@ class _Race:
         return {name: partial(work, name) for name in (TENET, PYTHON)}
 
     def _seconds(self, command: Sequence[Any], source: Path = Path("/dev/null")) -> float:
-        env = environment({"TENET_URL": self.url, "TENET_BOOTSTRAP_SERVER": self.address})
+        variables = {"TENET_URL": self.url, "TENET_BOOTSTRAP_SERVER": self.address}
         with source.open("rb") as stdin, self.output.open("wb") as stdout:
-            started = time.perf_counter()
-            result = subprocess.run(
-                list(map(str, command)),
-                stdin=stdin,
-                stdout=stdout,
-                stderr=subprocess.PIPE,
-                env=env,
-                timeout=_TIMEOUT_SECONDS,
-            )
-            seconds = time.perf_counter() - started
-        if result.returncode != 0:
-            raise InvalidRound(result.stderr.decode(errors="replace")[-500:])
-        return seconds
+            return finish(command, variables, stdin, stdout).seconds
 
     def _python(self, action: str, *arguments: object) -> list[object]:
         return [sys.executable, "-m", "bench.python_console", action, self.schema, *arguments]
@@ -154,31 +141,7 @@ class _Race:
 
     def _copy(self) -> float:
         count = self.workload.records
-        # Without these, kcat's librdkafka sleeps for a second whenever its queue fills.
-        roomy = [
-            "-X",
-            f"queued.min.messages={count}",
-            "-X",
-            "queued.max.messages.kbytes=2097151",
-            "-X",
-            "fetch.wait.max.ms=10",
-        ]
-        return count / self._seconds(
-            [
-                "kcat",
-                "-C",
-                "-q",
-                "-b",
-                self.address,
-                "-t",
-                self.workload.name,
-                "-o",
-                "beginning",
-                "-c",
-                count,
-                *roomy,
-            ]
-        )
+        return count / self._seconds([*kcat_reading(self.address, self.workload.name), "-c", count])
 
     def _produce(self, who: str, topic: str) -> float:
         self._seconds([program(), "topic", "create", topic])

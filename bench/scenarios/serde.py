@@ -1,9 +1,7 @@
 """The library's JSON Schema serdes beside Ajv, and its Protobuf serdes beside bare libprotobuf."""
 
 import json
-import os
 import random
-import subprocess
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,7 +11,8 @@ from typing import Any
 
 from bench.options import Options
 from bench.processes import SERVER_CORE, taskset
-from bench.report import TENET, InvalidRound, Report, Target, column
+from bench.programs import finish
+from bench.report import TENET, Report, Target, column
 from tools.registry import program
 
 Json = dict[str, Any]
@@ -146,18 +145,11 @@ def _write_records(shape: Shape, options: Options, report: Report) -> Path:
 def _install_ajv(options: Options) -> Path:
     folder = (options.scratch / AJV_PACKAGE).resolve()
     if not (folder / "node_modules" / "ajv").is_dir():
-        _output(
+        finish(
             ["npm", "install", "--no-audit", "--ignore-scripts", "--prefix", folder, AJV_PACKAGE]
         )
     return folder / "node_modules"
 
 
 def _rates(command: Sequence[object]) -> list[float]:
-    return [float(word) for word in _output([*taskset(SERVER_CORE), *command]).split()]
-
-
-def _output(command: Sequence[object]) -> str:
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
-    if done.returncode != os.EX_OK:
-        raise InvalidRound(done.stderr)
-    return done.stdout
+    return [float(word) for word in finish([*taskset(SERVER_CORE), *command]).output.split()]
