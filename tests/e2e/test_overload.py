@@ -72,14 +72,14 @@ def test_requests_may_hold_512_mib_or_32_of_the_largest(start_crowded, largest_m
 
 def test_stalled_clients_are_cut_off_only_until_they_hold_half_of_that(start_crowded):
     server, clients = start_crowded("--threads", "1")
-    half = b" " * (LARGEST_BODY_BYTES // 2)
+    begun = b" " * (LARGEST_BODY_BYTES // 2 + 1)  # Enough to be given room for the whole.
     with memory_capped(server, MEGABYTES_FOR_BODIES, unused_megabytes=1000):
         # With its head, the sixteenth passes 256 MiB.
-        stalled = [clients.sending("GET", "/", half, LARGEST_BODY_BYTES) for _ in range(16)]
+        stalled = [clients.sending("GET", "/", begun, LARGEST_BODY_BYTES) for _ in range(16)]
         spared = wait_for_a_reply(stalled)
         assert len(spared) == 15
         for raw in spared:
-            raw.send(half)
+            raw.send(b" " * (LARGEST_BODY_BYTES - len(begun)))
         assert status_lines(spared) == {"HTTP/1.1 200 OK"}
 
 
