@@ -27,9 +27,12 @@ def memory_capped(server, more_megabytes, unused_megabytes=0):
         return
     cap = int((megabytes(server.pid, "VmData") + more_megabytes + unused_megabytes) * 1e6)
     resident = megabytes(server.pid, "VmRSS")
-    resource.prlimit(server.pid, resource.RLIMIT_DATA, (cap, cap))
+    Path(f"/proc/{server.pid}/clear_refs").write_text("5")  # Forgets earlier peaks.
+    usual = _, ceiling = resource.prlimit(server.pid, resource.RLIMIT_DATA)
+    resource.prlimit(server.pid, resource.RLIMIT_DATA, (cap, ceiling))
     yield
     assert server.running, f"The server has died:\n{server.log}"
+    resource.prlimit(server.pid, resource.RLIMIT_DATA, usual)
     # The cap does not see memory that an allocator had mapped in advance.
     growth = megabytes(server.pid, "VmHWM") - resident
     print(f"Resident memory grew by up to {growth:.0f} MB")

@@ -88,10 +88,17 @@ def indirect_references(api, size, _):
     return lambda: refer(api, "a", groups | {f"n{n}.json": "leaf" for n in range(size % 1000)})
 
 
-def chain(api, size, _):
-    for number in range(size):
-        accepted(register_link(api, number, range(number)[-1:]))
-    return lambda: register_link(api, size, [size - 1])
+def chain(api, size, folder):
+    """Imported, since each registration would read all the links before it."""
+    items = [version_item("t0", 1, 1, record("T0"))]
+    for n in range(1, size):
+        schema, uses = (
+            record(f"T{n}", field("f", f"T{n - 1}")),
+            [reference(f"T{n - 1}", f"t{n - 1}")],
+        )
+        items.append(version_item(f"t{n}", 1, n + 1, schema, references=uses))
+    result_of(api.url, "import", write_export(folder / "chain", items))
+    return lambda: register_link(api, f"{size}top", [size - 1])
 
 
 def long_history(api, size, folder):

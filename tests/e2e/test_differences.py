@@ -156,11 +156,9 @@ def test_non_finite_numbers_are_only_for_avro_defaults(api, subject, number):
     assert number in api.register(subject, schema)["schema"]
 
 
-def test_colliding_guids_keep_their_own_content(api, context):
-    guids = set()
-    for name, pairs in {"a": {"k": "ey"}, "b": {"ke": "y"}}.items():
-        reply = api.register(context + name, ADDRESS, metadata={"properties": pairs})
-        guids.add(reply["guid"])
-        stored = api.get(f"/schemas/ids/{reply['id']}?subject={context}")
-        assert stored["metadata"] == {"properties": pairs}
-    assert len(guids) == 1
+def test_content_whose_guid_collides_is_not_given_the_others_id(api, context):
+    first, colliding = {"properties": {"k": "ey"}}, {"properties": {"ke": "y"}}
+    id_ = api.register(context + "a", ADDRESS, metadata=first)["id"]
+    refusal = api.try_register(context + "b", ADDRESS, metadata=colliding)
+    assert (refusal, "same GUID" in refusal.message) == (Error(42205), True)
+    assert api.get(f"/schemas/ids/{id_}?subject={context}")["metadata"] == first

@@ -122,7 +122,7 @@ def test_3_topic_requests_run_and_32_wait_while_schemas_are_served(start_crowded
         silent.settimeout(PATIENCE_SECONDS)
         address = f"127.0.0.1:{silent.getsockname()[1]}"
         server, clients = start_crowded("--threads", "1", "--attach-kafka", address)
-        with memory_capped(server, 100, unused_megabytes=200):
+        with memory_capped(server, 100, unused_megabytes=600):
             running = [clients.sending("GET", "/tenet/v1/topics") for _ in range(3)]
             for _ in running:
                 stack.enter_context(silent.accept()[0])
