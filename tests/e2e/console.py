@@ -6,7 +6,7 @@ from pathlib import Path
 from confluent_kafka import Consumer, Producer, TopicPartition
 from confluent_kafka.admin import AdminClient, NewTopic
 from e2e.api import compact
-from e2e.commands import Tenet, printed, run, run_program  # noqa: F401 (for tests/e2e/ui)
+from e2e.commands import Tenet, run_program
 
 from tools.cluster import wait_for
 from tools.registry import PATIENCE_SECONDS, program
