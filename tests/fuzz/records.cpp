@@ -58,7 +58,10 @@ class RecordChecks {
       return expect(text.empty(), "a failure prints nothing", text);
     }
     expect(text.find('\n') == text.npos, "a record is one line", text);
-    expect_ok(json::parse(text, {.max_depth = 2'000, .non_finite = true}), "a record is JSON");
+    const Result<json::Value> value = json::parse(text, {.max_depth = 2'000, .non_finite = true});
+    // JSON has no limit on an exponent, and a record's text is passed on as it came.
+    if (!value && value.error().message.find("exponent overflow") != std::string::npos) return;
+    expect_ok(value, "a record is JSON");
   }
 
  private:
