@@ -31,7 +31,8 @@ Result<std::optional<std::string_view>> LineReader::next_raw() {
       return Failure(at_line(number_ + 1, {Code::invalid_data, why}));
     }
     if (at_end_ || !await_input()) return std::nullopt;
-    TENET_ASSIGN(const size_t count, input_.append_to(buffer_, 64 << 10));
+    const size_t wanted = std::min<size_t>(64 << 10, max_line_bytes + 1 - held);
+    TENET_ASSIGN(const size_t count, input_.append_to(buffer_, wanted));
     at_end_ = count == 0;
     if (at_end_) buffer_ += '\n';
     end = buffer_.find('\n', held);

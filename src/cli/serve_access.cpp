@@ -89,7 +89,7 @@ Status check_password(std::string_view password) {
       password.find_first_of("\r\n") == password.npos) {
     return {};
   }
-  return fail(Code::invalid_setting, "The admin password must be one line of {} to {} characters",
+  return fail(Code::invalid_setting, "The admin password must be one line of {} to {} bytes",
               shortest_password, longest_password);
 }
 

@@ -141,7 +141,7 @@ def test_a_line_of_records_may_have_64_mib(tmp_path):
 
     (tmp_path / "int.avsc").write_text('"int"')
     assert printed(validate(64 << 20)) == ["Valid records: 1"]
-    refused(validate(65 << 20), "line 1", "64 MiB")
+    refused(validate((64 << 20) + 1), "line 1", "64 MiB")
 
 
 def test_a_record_may_nest_a_thousand_deep(tmp_path):
