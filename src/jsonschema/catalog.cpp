@@ -22,7 +22,8 @@ std::string_view string_at(const json::Value& object, std::string_view key) {
 std::optional<std::string> lasting_spelling(std::string_view number) {
   auto spelling = java_spelling(number);
   if (!spelling || *spelling == number) return spelling;
-  return java_spelling(*spelling) && json::parse(*spelling) ? spelling : std::nullopt;
+  if (!java_spelling(*spelling)) return std::nullopt;
+  return json::parse(*spelling) ? *spelling : std::string(number);
 }
 
 Status respell_numbers(json::Value& value) {

@@ -21,19 +21,21 @@ TEST(JsonSchemaText, KeepsKeyOrderUnlessNormalized) {
 }
 
 TEST(JsonSchemaText, SpellsNumbersAsJavaDoes) {
-  const NamedTexts spellings = {{"1.50", "1.50"},
-                                {"1e3", "1E+3"},
-                                {"-0", "0"},
-                                {"-0.0", "0.0"},
-                                {"12.5e1", "125"},
-                                {"12.5e2", "1.25E+3"},
-                                {"100e-2", "1.00"},
-                                {"0.000001", "0.000001"},
-                                {"0.00000012", "1.2E-7"},
-                                {"0e5", "0E+5"},
-                                {"1e400", "1E+400"},
-                                {"NaN", "'NaN'"},
-                                {"-Infinity", "'-Infinity'"}};
+  const NamedTexts spellings = {
+      {"1.50", "1.50"},
+      {"1e3", "1E+3"},
+      {"-0", "0"},
+      {"-0.0", "0.0"},
+      {"12.5e1", "125"},
+      {"12.5e2", "1.25E+3"},
+      {"100e-2", "1.00"},
+      {"0.000001", "0.000001"},
+      {"0.00000012", "1.2E-7"},
+      {"0e5", "0E+5"},
+      {"1e400", "1E+400"},
+      {"21e2147483647", "21e2147483647"},  // 2.1E+2147483648 cannot be read.
+      {"NaN", "'NaN'"},
+      {"-Infinity", "'-Infinity'"}};
   for (const auto& [written, printed] : spellings) {
     EXPECT_EQ(canonical_text(schema_of("{'default':" + written + "}")),
               as_json("{'default':" + printed + "}"));
@@ -54,7 +56,6 @@ TEST(JsonSchemaParse, NamesTheCauseAndThePlace) {
       {modern("{'$defs':{'a':{'$ref':'#/b'}}}"), "'#/b' at #/$defs/a leads nowhere"},
       {"{'not':{'$ref':'#/definitions/a'},'definitions':{'a':{'type':1}}}", "#/definitions/a/type"},
       {"{'default':1." + std::string(997, '1') + "e-6}", "too many digits"},
-      {"{'default':21e2147483647}", "too large an exponent"},
       {"{'$ref':'https://example.invalid/a.json'}", "Nothing is fetched"},
       {"{'not':{'pattern':'('}}", "'(' at #/not is not a regular expression"},
       {"{'default':0." + std::string(1000, '1') + "}", "too many digits"},
