@@ -307,17 +307,22 @@ class Printer {
     if (!url.empty() || !bytes.empty()) {
       TENET_TRY(check_utf8(*type.field(0), url));
       const auto* held = type.file()->pool()->FindMessageTypeByName(url.substr(url.rfind('/') + 1));
-      if (held == nullptr) {
+      if (held == nullptr && !bytes.empty()) {
         return no_json_form(fmt::format("the schema lacks the type of an Any, '{}'", url));
       }
-      TENET_ASSIGN(const DynamicMessage message, parsed(*held, bytes));
       out_.key("@type").string(url);
-      const bool has_members = held->well_known_type() == gp::Descriptor::WELLKNOWNTYPE_UNSPECIFIED;
-      if (!has_members) out_.key("value");
-      TENET_TRY(has_members ? write_members(*message) : write_message(*message));
+      if (held != nullptr) TENET_TRY(write_packed(*held, bytes));
     }
     out_.end_object();
     return {};
+  }
+
+  Status write_packed(const gp::Descriptor& type, std::string_view bytes) {
+    TENET_ASSIGN(const DynamicMessage message, parsed(type, bytes));
+    if (type.well_known_type() == gp::Descriptor::WELLKNOWNTYPE_UNSPECIFIED)
+      return write_members(*message);
+    out_.key("value");
+    return write_message(*message);
   }
 
   const Types& types_;

@@ -199,7 +199,9 @@ TEST_F(ProtobufRecords, AnAnyShowsWhatItHolds) {
       R"({"all":[{},{"@type":"type.googleapis.com/M","all":[],"n":1},)"
       R"({"@type":"type.googleapis.com/google.protobuf.Duration","value":"1.500s"}],"n":0})";
   EXPECT_EQ(must(receive(setup(), must(send(setup(), schema, json)))), json);
-  EXPECT_TRUE(fails_with(receive(setup(), with_id(1, "00 0a 05 0a 03 61 2f 58")),
+  EXPECT_EQ(must(receive(setup(), with_id(1, "00 0a 05 0a 03 61 2f 58"))),
+            R"({"all":[{"@type":"a/X"}],"n":0})");
+  EXPECT_TRUE(fails_with(receive(setup(), with_id(1, "00 0a 09 0a 03 61 2f 58 12 02 08 01")),
                          Code::invalid_data, "'a/X'"));
 }
 
