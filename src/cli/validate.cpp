@@ -17,6 +17,14 @@ struct ValidateRequest {
   Properties properties;
 };
 
+// As a JSON Schema it would accept every record.
+Status require_schema(const SchemaFile& file) {
+  if (!file.is_other_json) return {};
+  return fail(
+      Code::invalid_schema,
+      "It has neither an Avro type nor a keyword of JSON Schema. If it is one, pass --format json");
+}
+
 // Each referenced file stands as the one version of a subject named like its reference.
 api::Content content_with_local_references(const LocalSchema& schema) {
   api::Content content{{schema.content.format}, schema.content.text};
@@ -29,6 +37,8 @@ api::Content content_with_local_references(const LocalSchema& schema) {
 Result<serde::Validator> with_local_references(const ValidateRequest& request,
                                                const FileOptions& files) {
   TENET_ASSIGN(const SchemaInput input, files.read(request.schema));
+  if (const Status is_schema = require_schema(input.schema->content); !is_schema)
+    return input.refusal(is_schema.error());
   TENET_ASSIGN(const std::vector<const Link*> closure, closure_of(*input.schema));
   std::vector<RegisteredSchema> schemas;
   for (const Link* link : closure) {
@@ -55,6 +65,7 @@ Result<serde::Validator> with_registered_references(const ValidateRequest& reque
   TENET_ASSIGN(std::string text, read_text(request.schema));
   TENET_ASSIGN(const SchemaFile file,
                parse_schema_file(request.schema, std::move(text), files.format).map_error(in_file));
+  TENET_TRY(require_schema(file).map_error(in_file));
   serde::Setup setup{request.properties};
   setup.properties["value.schema"] = file.text;
   TENET_ASSIGN(setup.provider, open_registry(setup.properties));

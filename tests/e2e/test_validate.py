@@ -64,6 +64,11 @@ def test_json_schema_that_is_also_valid_avro_is_taken_for_what_it_is(name, tmp_p
     assert printed(run(*arguments, "--format", "avro", lines=['"abc"'])) == ["Valid records: 1"]
 
 
+def test_file_that_is_no_schema_accepts_nothing(tmp_path):
+    (tmp_path / "r.json").write_text(compact({"name": "R", "fields": [field("a", "int")]}))
+    refused(run("validate", "--schema", tmp_path / "r.json", lines=[{"a": "x"}]), "--format json")
+
+
 def test_references_are_found_beside_the_file(tmp_path):
     (tmp_path / "user.avsc").write_text(compact(USER))
     arguments = ("validate", "--schema", tmp_path / "user.avsc")
