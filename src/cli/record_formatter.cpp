@@ -1,5 +1,8 @@
 #include "cli/record_formatter.h"
 
+#include <unistd.h>
+
+#include "cli/printable.h"
 #include "cli/schema_options.h"
 
 namespace tenet::cli {
@@ -108,7 +111,11 @@ Status RecordFormatter::append_part(const Part& part, const serde::Received& rec
   if (!part.deserializer) {
     return received.payload ? append_decoded(part.plain, *received.payload, out) : Status();
   }
+  const size_t start = out.size();
   TENET_ASSIGN(const serde::Decoded decoded, part.deserializer->deserialize(received, out));
+  static const bool is_for_terminal = isatty(STDOUT_FILENO) != 0;
+  if (is_for_terminal)
+    out.replace(start, out.npos, printable_json(std::string_view(out).substr(start)));
   if (prints_ids_) out.append(id_separator_).append(id_text(decoded.writer));
   return {};
 }

@@ -1,11 +1,12 @@
 """`tenet produce`, `consume` and `topic` on a real broker: what users do with them."""
 
 import json
+import pty
 import re
 
 import pytest
 from e2e.api import Error, compact, reference
-from e2e.commands import printed, refused, run
+from e2e.commands import printed, read_until, refused, run
 from e2e.console import EXAMPLES, flags, prefix
 from e2e.schemas import ADDRESS, USER, field, proto, record
 
@@ -48,6 +49,15 @@ def test_deleting_a_registrys_topic_must_be_confirmed(cluster, subject):
         refused(cluster.run("topic", "delete", plain, name), name, "registry", "--yes")
     printed(cluster.run("topic", "delete", plain, f"{plain}_audit"))
     assert len(printed(cluster.run("topic", "delete", own, f"{own}_audit", "--yes"))) == 3
+
+
+def test_record_cannot_steer_a_terminal(cluster, topic):
+    printed(cluster.produce(topic, '"string"', [r'"\u009b2J"']))
+    assert cluster.consume(topic, 1).stdout == '"\x9b2J"\n'
+    screen, terminal = pty.openpty()
+    start = ("consume", "--topic", topic, "--from-beginning")
+    with open(screen), open(terminal), cluster.running(*start, stdout=terminal):
+        assert read_until(screen, "\n").strip() == r'"\u009b2J"'
 
 
 def test_extension_of_a_schema_file_gives_its_format(cluster, api, topic, tmp_path):
