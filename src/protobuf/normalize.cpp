@@ -135,10 +135,16 @@ class Normalizer {
       only.key = std::move(item.key);
       item = std::move(only);
     }
+    // A list that held only an empty one has just become that.
+    if (value.kind == Kind::map) drop_empty_lists(value.items);
+  }
+
+  static void drop_empty_lists(std::vector<Value>& items) {
+    std::erase_if(items, [](const Value& v) { return v.kind == Kind::list && v.items.empty(); });
   }
 
   void sort_keys(std::vector<Value>& items, std::string_view scope) {
-    std::erase_if(items, [](const Value& v) { return v.kind == Kind::list && v.items.empty(); });
+    drop_empty_lists(items);
     for (Value& item : items) {
       if (!item.key.starts_with('[')) continue;
       if (const auto* found = find_extension(scope, item.key.substr(1, item.key.size() - 2))) {

@@ -281,6 +281,11 @@ TEST(ProtobufNormalize, SortsAndQualifies) {
   EXPECT_EQ(normal(text), text);
 }
 
+TEST(ProtobufNormalize, DropsAListOfAnEmptyList) {
+  EXPECT_EQ(normal("message M { option (o) = { a: [[]] b: 1 }; }"),
+            normal("message M { option (o) = { b: 1 }; }"));
+}
+
 TEST(ProtobufNormalize, MergesTheSettingsOfAKnownOption) {
   EXPECT_TRUE(has(normal(R"(package confluent.x; message M { optional bool b = 1 [
       (field_meta).tags = "b", (gone).a = 1, (field_meta) = { tags: ["a", "b"], doc: ["d"] }]; })"),
