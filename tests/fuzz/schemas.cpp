@@ -62,7 +62,11 @@ void SchemaPair::check_texts() const {
   Budget budget(most_steps);
   const Incompatibilities problems =
       stored->can_read(*newer_, {}, budget).value_or(Incompatibilities());
-  if (!problems.empty()) expect(false, "a schema is compatible with itself", problems[0].message);
+  for (const Incompatibility& problem : problems) {
+    // An Avro field whose alias is another's name matches two fields, even of its own record.
+    expect(problem.kind == "AMBIGUOUS_FIELD_ALIAS", "a schema is compatible with itself",
+           problem.message);
+  }
   // One at a time, since each parses again.
   newer_text_.size() % 2 == 0 ? check_normal_form() : check_tags();
 }
