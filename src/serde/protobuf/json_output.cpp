@@ -274,9 +274,9 @@ class Printer {
       default: break;
     }
     // The others stand for their only field, or for the one that is set.
+    if (type.field_count() == 1) return write_field(message, *type.field(0), {});
     std::vector<const Field*> present;
     message.GetReflection()->ListFields(message, &present);
-    if (type.field_count() == 1) present = {type.field(0)};
     if (!present.empty()) return write_field(message, *present.front(), {});
     out_.null();
     return {};
