@@ -244,6 +244,33 @@ def test_audit_numbers_go_on_after_the_audit_topic_is_trimmed_or_deleted(nodes, 
         assert [entry["sequence"] for entry in trail(api)] == [1, 2, 3, 4, 5]
 
 
+@pytest.mark.parametrize("later", [1, 2, 4], ids=["shorter", "as long", "longer"])
+def test_a_node_that_was_away_copies_all_of_an_audit_topic_that_was_made_anew(nodes, log, later):
+    away = nodes.add()
+    fill(away, 2)
+    with Api(away.url) as api:
+        assert len(trail(api)) == 2
+    nodes.stop()
+    log.beside("_audit").delete()
+    with Api(nodes.add().url) as api:
+        for number in range(later):
+            api.register("more", revision(number))
+    away.start()
+    with Api(away.url) as api:
+        assert [entry["sequence"] for entry in trail(api)] == list(range(1, later + 3))
+
+
+def test_writes_and_their_entries_go_on_after_the_audit_topic_is_deleted_in_use(nodes, log):
+    primary, follower = nodes.start(2)
+    fill(primary, 1)
+    with Api(follower.url) as api:
+        assert len(trail(api)) == 1
+        log.beside("_audit").delete()
+        primary.stop()
+        api.register("more", revision(1))
+        assert [entry["sequence"] for entry in trail(api)] == [1, 2]
+
+
 def test_what_does_not_fit_the_topic_is_refused_without_harm_to_its_batch(nodes, log):
     log.create(config={"max.message.bytes": "100000"})
     node = nodes.add()

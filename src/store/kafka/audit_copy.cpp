@@ -12,7 +12,11 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr size_t entries_per_step = 5000;
+// A transaction shows in the two topics a moment apart.
+constexpr auto overdue = 2s;
 
+// In a topic that was made anew, the saved offset means another place. Entries are numbered without
+// gaps, so one that is missing is looked for from the topic's start before it is taken for lost.
 class AuditCopy {
  public:
   AuditCopy(Workings& node, int64_t offset)
@@ -22,44 +26,66 @@ class AuditCopy {
     TENET_ASSIGN(kafka::Consumer consumer,
                  kafka::Consumer::open(reader_settings(node_.options, Isolation::committed)));
     const Standing before = node_.progress.look([](const Standing& now) { return now; });
+    const int64_t written = before.read.primary.audit_sequence;
     TENET_ASSIGN(const int64_t start, start_offset(consumer.connection(), next_.topic));
     TENET_ASSIGN(const int64_t end, end_offset(consumer.connection(), next_.topic));
-    // A topic that was made anew must not overwrite what was copied from the old one.
-    if (next_.offset > end) kept_ = before.audit_copied;
-    if (next_.offset > end || next_.offset < start) next_.offset = start;
+    copied_ = std::max(copied_, before.audit_copied);
+    if (next_.offset > end || (next_.offset == end && copied_ < written)) is_misplaced_ = true;
+    if (std::exchange(is_misplaced_, false) || next_.offset <= start) {
+      next_.offset = start;
+      searched_ = end;
+      kept_ = copied_;
+    }
     TENET_TRY(consumer.assign(next_));
 
     const auto goes_on = [&](const Standing& now) {
       return !now.is_stopping && now.probes_failed == before.probes_failed;
     };
-    for (int64_t copied = before.audit_copied, told = copied; node_.progress.look(goes_on);) {
-      // Older entries that have not come by now were trimmed from the topic.
-      if (next_.offset >= end) copied = std::max(copied, before.read.primary.audit_sequence);
-      if (std::exchange(told, copied) != copied) {
-        node_.progress.edit([&](Standing& now) { now.audit_copied = copied; });
+    Clock::time_point in_step_at = Clock::now();
+    for (int64_t told = before.audit_copied; !is_misplaced_ && node_.progress.look(goes_on);) {
+      if (next_.offset >= end && searched_ == end) copied_ = std::max(copied_, written);
+      if (std::exchange(told, copied_) != copied_) {
+        node_.progress.edit([&](Standing& now) { now.audit_copied = copied_; });
       }
-      TENET_TRY(copy_some(consumer, copied));
+      const int64_t offset = next_.offset;
+      TENET_TRY(copy_some(consumer));
+      if (next_.offset != offset || !consumer.is_at_end() || !is_behind()) {
+        in_step_at = Clock::now();
+      }
+      if (Clock::now() - in_step_at > overdue) is_misplaced_ = true;
     }
     return {};
   }
 
  private:
-  Status copy_some(kafka::Consumer& consumer, int64_t& copied) {
+  [[nodiscard]] bool is_behind() const {
+    return node_.progress.look(
+        [&](const Standing& now) { return copied_ < now.read.primary.audit_sequence; });
+  }
+
+  Status copy_some(kafka::Consumer& consumer) {
     Step step;
     int64_t offset = next_.offset;
+    int64_t last = copied_;
     while (step.changes.size() < entries_per_step) {
       TENET_ASSIGN(const std::optional<kafka::Record> record,
                    consumer.poll(offset == next_.offset ? 100ms : 0ms));
-      offset = std::max(offset, record ? record->offset() + 1 : consumer.position(next_));
-      if (!record) break;
+      if (!record) {
+        offset = std::max(offset, consumer.position(next_));
+        break;
+      }
       Result<api::AuditEntry> entry =
           json::parse(record->value().value_or("")).and_then(api::read_as<api::AuditEntry>);
+      is_misplaced_ = entry && entry->sequence > last + 1 && record->offset() >= searched_;
+      if (is_misplaced_) break;
+      offset = record->offset() + 1;
       if (!entry) spdlog::warn("Skipped the audit record at offset {}", record->offset());
       if (!entry || entry->sequence <= kept_) continue;
-      copied = std::max(copied, entry->sequence);
+      last = std::max(last, entry->sequence);
       step.changes.emplace_back(
           registry::AddAudit{std::make_shared<const api::AuditEntry>(std::move(*entry))});
     }
+    copied_ = last;
     if (std::exchange(next_.offset, offset) == offset) return {};
     const bool is_full = step.changes.size() == entries_per_step;
     node_.checkpoint.save_audit(std::move(step), offset);
@@ -71,7 +97,10 @@ class AuditCopy {
 
   Workings& node_;
   kafka::Position next_;
-  int64_t kept_ = 0;
+  int64_t copied_ = 0;     // No entry up to this number is still to come.
+  int64_t kept_ = 0;       // A topic that was made anew must not overwrite the entries up to this.
+  int64_t searched_ = -1;  // Every record before this offset is read, so a gap there is a loss.
+  bool is_misplaced_ = false;
 };
 
 }  // namespace
