@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 using registry::ExportSummary;
 
 // Checks the export as it passes, so that only a whole one counts as a backup.
-Result<ExportSummary> download(const Registry& registry, const client::Request::Receiver& write) {
+Result<ExportSummary> download(const Registry& registry, client::Request request,
+                               const client::Request::Receiver& write) {
   registry::ExportCheck check;
   Progress progress("Exporting");
   std::string unfinished;
@@ -35,7 +36,7 @@ Result<ExportSummary> download(const Registry& registry, const client::Request::
     unfinished += bytes;
     return {};
   };
-  TENET_TRY(registry.send(own_request("GET", "/export").streamed_to(receive)));
+  TENET_TRY(registry.send(request.streamed_to(receive)));
   return check.finish();
 }
 
@@ -58,12 +59,14 @@ Result<fs::path> destination_of(const std::string& given) {
   return fs::canonical(given, error);
 }
 
-Result<ExportSummary> export_to_file(const Registry& registry, const std::string& path) {
+Result<ExportSummary> export_to_file(const Registry& registry, const client::Request& request,
+                                     const std::string& path) {
   // So that passing a limit on the size of files is an error like a full disk, and is cleaned up.
   std::signal(SIGXFSZ, SIG_IGN);
   TENET_ASSIGN(PendingFile file, destination_of(path).and_then(PendingFile::create));
-  TENET_ASSIGN(ExportSummary summary,
-               download(registry, [&](std::string_view bytes) { return file.append(bytes); }));
+  TENET_ASSIGN(ExportSummary summary, download(registry, request, [&](std::string_view bytes) {
+                 return file.append(bytes);
+               }));
   TENET_TRY(file.commit());
   return summary;
 }
@@ -97,10 +100,14 @@ Status print_summary(const ExportSummary& summary, const std::string& path,
 
 Exit export_registry(Arguments arguments) {
   std::string path;
+  bool short_audit = false;
   Options options("export", "Write a backup of the whole registry, as it is at one instant");
   options.add_text("path", "PATH", path, "The file, or - for standard output")
       .positional()
       .required();
+  options.add_switch(
+      "short-audit", short_audit,
+      "On a node that is cut off from Kafka, leave out the audit entries that it lacks");
   const OutputStyle style(options);
   const RegistryOptions registry_options(options);
   options.add_example("tenet export registry.jsonl");
@@ -109,8 +116,10 @@ Exit export_registry(Arguments arguments) {
 
   return conclude(registry_options.connect().and_then([&](const Registry& registry) -> Status {
     catch_interrupts();
-    TENET_ASSIGN(const ExportSummary summary, path == "-" ? download(registry, write_all_output)
-                                                          : export_to_file(registry, path));
+    const client::Request request = own_request("GET", "/export").flag("shortAudit", short_audit);
+    TENET_ASSIGN(const ExportSummary summary, path == "-"
+                                                  ? download(registry, request, write_all_output)
+                                                  : export_to_file(registry, request, path));
     if (!summary.header.has_access)
       warn("Users and rules are left out: only an administrator can export them");
     return path == "-" ? Status() : print_summary(summary, path, style);

@@ -14,8 +14,9 @@ using registry::Transfer;
 
 Status export_registry(Call& call, Transaction& txn) {
   store::Log& log = call.node().log;
-  const auto read_audit = [&log](int64_t after, int64_t last) {
-    return log.read_audit({.first = after + 1, .last = last});
+  const auto read_audit = [&log, needs_all = !call.flag("shortAudit")](int64_t after,
+                                                                       int64_t last) {
+    return log.read_audit({.first = after + 1, .last = last, .needs_all = needs_all});
   };
   TENET_ASSIGN(
       registry::ExportParts parts,

@@ -39,6 +39,7 @@ struct AuditQuery {
   std::optional<std::string> subject;
   bool newest_first = false;
   size_t limit = 1000;
+  bool needs_all = false;  // Otherwise a node that is cut off from Kafka gives what it has.
 };
 
 class Log {

@@ -10,6 +10,7 @@ from confluent_kafka.admin import (
     AlterConfigOpType,
     ConfigEntry,
     ConfigResource,
+    ConfigSource,
     NewTopic,
 )
 from e2e.api import Api, compact
@@ -73,9 +74,17 @@ class Topic:
         self.admin.delete_topics([self.name])[self.name].result()
         wait_for(lambda: not self.exists())
 
-    def config(self):
+    def _described(self):
         [reply] = self.admin.describe_configs([ConfigResource("topic", self.name)]).values()
-        return {name: entry.value for name, entry in reply.result().items()}
+        return reply.result().values()
+
+    def config(self):
+        return {entry.name: entry.value for entry in self._described()}
+
+    def own_config(self):
+        """Without what the topic inherits from its broker."""
+        own = ConfigSource.DYNAMIC_TOPIC_CONFIG.value
+        return {entry.name: entry.value for entry in self._described() if entry.source == own}
 
     def configure(self, config):
         entries = [

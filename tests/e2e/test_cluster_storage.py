@@ -2,11 +2,15 @@
 
 import json
 import random
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import pytest
+from confluent_kafka import Producer
 from e2e.access import metric
 from e2e.api import Api, Error, accepted, compact, reference
+from e2e.commands import Tenet, refused
 from e2e.management import restore, trail, try_add
 from e2e.schemas import ADDRESS, USER, field, record, revision
 from e2e.schemas_topic import NOOP, everything, schema_key, schema_record
@@ -37,6 +41,14 @@ def test_new_topics_keep_everything(nodes, log):
     main, audit = log.config(), log.beside("_audit").config()
     assert (main["cleanup.policy"], main["unclean.leader.election.enable"]) == ("compact", "false")
     assert (audit["cleanup.policy"], audit["retention.ms"]) == ("delete", "-1")
+    assert log.beside("_audit").own_config()["retention.bytes"] == "-1"
+    assert "retention" not in nodes.logs()
+
+
+@pytest.mark.parametrize("limit", ["retention.ms", "retention.bytes"])
+def test_an_audit_topic_that_expires_gets_a_warning(nodes, log, limit):
+    log.beside("_audit").create(config={"retention.ms": "-1"} | {limit: "604800000"})
+    assert f"audit topic with {limit}=604800000" in nodes.add().log
 
 
 @pytest.mark.parametrize(
@@ -235,8 +247,9 @@ def test_audit_numbers_go_on_after_the_audit_topic_is_trimmed_or_deleted(nodes, 
             assert len(trail(api)) == sequence - 1
         nodes.stop()
         lose()
-        with Api(nodes.add().url) as api:
+        with Api((new := nodes.add()).url) as api:
             assert trail(api) == []
+            assert f"lacks the audit entries 1 to {sequence - 1}" in new.log
             api.register("more", revision(sequence))
             assert [entry["sequence"] for entry in trail(api)] == [sequence]
         keeper.start()
@@ -269,6 +282,46 @@ def test_writes_and_their_entries_go_on_after_the_audit_topic_is_deleted_in_use(
         primary.stop()
         api.register("more", revision(1))
         assert [entry["sequence"] for entry in trail(api)] == [1, 2]
+
+
+@contextmanager
+def open_transaction(topic):
+    producer = Producer(topic.settings | {"transactional.id": topic.name})
+    producer.init_transactions()
+    producer.begin_transaction()
+    producer.produce(topic.name, "held")
+    producer.flush()
+    yield
+    producer.abort_transaction()
+
+
+def test_audit_entries_behind_an_open_transaction_are_not_given_up(nodes, log):
+    node = nodes.add()
+    with Api(node.url) as api:
+        with open_transaction(log.beside("_audit")):
+            for number in range(2):
+                api.register("s", revision(number + 1), "?force=true")
+                time.sleep(3.5)  # Longer than a node waits before it searches the topic.
+        assert [entry["sequence"] for entry in trail(api)] == [1, 2]
+    assert "lacks the audit entries" not in node.log
+
+
+def test_a_cut_off_node_exports_a_short_audit_trail_only_if_asked(
+    nodes, log, dead_address, tmp_path
+):
+    node, file = nodes.add(), tmp_path / "export.jsonl"
+    fill(node, 1)
+    assert Tenet(node.url).json("export", file)["auditEntries"] == 1
+    whole = file.read_bytes()
+    with open_transaction(log.beside("_audit")):
+        fill(node, 3)
+        node.stop()
+    node.flags[node.flags.index("--kafka") + 1] = dead_address
+    node.start()
+    refused(Tenet(node.url)("export", file), "audit entries 2 to 3", "--short-audit")
+    assert file.read_bytes() == whole
+    summary = Tenet(node.url).json("export", file, "--short-audit")
+    assert (summary["versions"], summary["auditEntries"]) == (3, 1)
 
 
 def test_what_does_not_fit_the_topic_is_refused_without_harm_to_its_batch(nodes, log):

@@ -20,21 +20,23 @@ constexpr auto overdue = 2s;
 class AuditCopy {
  public:
   AuditCopy(Workings& node, int64_t offset)
-      : node_(node), next_{node.options.names.audit_topic, 0, offset} {}
+      : node_(node),
+        next_{node.options.names.audit_topic, 0, offset},
+        stored_(node.progress.look([](const Standing& now) { return now.audit_copied; })),
+        copied_(stored_) {}
 
   Status session() {
     TENET_ASSIGN(kafka::Consumer consumer,
                  kafka::Consumer::open(reader_settings(node_.options, Isolation::committed)));
     const Standing before = node_.progress.look([](const Standing& now) { return now; });
-    const int64_t written = before.read.primary.audit_sequence;
     TENET_ASSIGN(const int64_t start, start_offset(consumer.connection(), next_.topic));
     TENET_ASSIGN(const int64_t end, end_offset(consumer.connection(), next_.topic));
-    copied_ = std::max(copied_, before.audit_copied);
-    if (next_.offset > end || (next_.offset == end && copied_ < written)) is_misplaced_ = true;
-    if (std::exchange(is_misplaced_, false) || next_.offset <= start) {
+    const bool from_start =
+        std::exchange(is_misplaced_, false) || next_.offset <= start || next_.offset > end;
+    if (from_start) {
       next_.offset = start;
       searched_ = end;
-      kept_ = copied_;
+      kept_ = stored_;
     }
     TENET_TRY(consumer.assign(next_));
 
@@ -43,15 +45,16 @@ class AuditCopy {
     };
     Clock::time_point in_step_at = Clock::now();
     for (int64_t told = before.audit_copied; !is_misplaced_ && node_.progress.look(goes_on);) {
-      if (next_.offset >= end && searched_ == end) copied_ = std::max(copied_, written);
+      const int64_t offset = next_.offset;
+      TENET_TRY(copy_some(consumer));
+      // An open transaction holds back what was committed after it.
+      const bool has_read_all =
+          consumer.is_at_end() && next_.offset >= consumer.high_watermark(next_);
+      if (from_start && has_read_all) give_up_through(before.read.primary.audit_sequence);
       if (std::exchange(told, copied_) != copied_) {
         node_.progress.edit([&](Standing& now) { now.audit_copied = copied_; });
       }
-      const int64_t offset = next_.offset;
-      TENET_TRY(copy_some(consumer));
-      if (next_.offset != offset || !consumer.is_at_end() || !is_behind()) {
-        in_step_at = Clock::now();
-      }
+      if (next_.offset != offset || !has_read_all || !is_behind()) in_step_at = Clock::now();
       if (Clock::now() - in_step_at > overdue) is_misplaced_ = true;
     }
     return {};
@@ -63,41 +66,54 @@ class AuditCopy {
         [&](const Standing& now) { return copied_ < now.read.primary.audit_sequence; });
   }
 
+  void give_up_through(int64_t sequence) {
+    if (sequence <= copied_) return;
+    spdlog::warn("This node lacks the audit entries {} to {}, which are no longer in '{}'",
+                 copied_ + 1, sequence, next_.topic);
+    copied_ = sequence;
+  }
+
+  // What has come is saved even if reading then fails.
   Status copy_some(kafka::Consumer& consumer) {
     Step step;
-    int64_t offset = next_.offset;
-    int64_t last = copied_;
-    while (step.changes.size() < entries_per_step) {
-      TENET_ASSIGN(const std::optional<kafka::Record> record,
-                   consumer.poll(offset == next_.offset ? 100ms : 0ms));
+    const int64_t offset = next_.offset;
+    Status taken = take_some(consumer, step);
+    if (next_.offset == offset) return taken;
+    const bool is_full = step.changes.size() == entries_per_step;
+    node_.checkpoint.save_audit(std::move(step), next_.offset);
+    // A long trail must not pile up in memory.
+    while (is_full && !node_.checkpoint.flush(1s) && node_.progress.rest(100ms)) {
+    }
+    return taken;
+  }
+
+  Status take_some(kafka::Consumer& consumer, Step& step) {
+    for (auto wait = 100ms; step.changes.size() < entries_per_step; wait = 0ms) {
+      TENET_ASSIGN(const std::optional<kafka::Record> record, consumer.poll(wait));
       if (!record) {
-        offset = std::max(offset, consumer.position(next_));
+        next_.offset = std::max(next_.offset, consumer.position(next_));
         break;
       }
       Result<api::AuditEntry> entry =
           json::parse(record->value().value_or("")).and_then(api::read_as<api::AuditEntry>);
-      is_misplaced_ = entry && entry->sequence > last + 1 && record->offset() >= searched_;
+      is_misplaced_ = entry && entry->sequence > copied_ + 1 && record->offset() >= searched_;
       if (is_misplaced_) break;
-      offset = record->offset() + 1;
+      next_.offset = record->offset() + 1;
       if (!entry) spdlog::warn("Skipped the audit record at offset {}", record->offset());
       if (!entry || entry->sequence <= kept_) continue;
-      last = std::max(last, entry->sequence);
+      give_up_through(entry->sequence - 1);
+      stored_ = std::max(stored_, entry->sequence);
+      copied_ = std::max(copied_, stored_);
       step.changes.emplace_back(
           registry::AddAudit{std::make_shared<const api::AuditEntry>(std::move(*entry))});
-    }
-    copied_ = last;
-    if (std::exchange(next_.offset, offset) == offset) return {};
-    const bool is_full = step.changes.size() == entries_per_step;
-    node_.checkpoint.save_audit(std::move(step), offset);
-    // A long trail must not pile up in memory.
-    while (is_full && !node_.checkpoint.flush(1s) && node_.progress.rest(100ms)) {
     }
     return {};
   }
 
   Workings& node_;
   kafka::Position next_;
-  int64_t copied_ = 0;     // No entry up to this number is still to come.
+  int64_t stored_;         // The number of the last entry that this node has.
+  int64_t copied_;         // The same, or higher if later ones are lost.
   int64_t kept_ = 0;       // A topic that was made anew must not overwrite the entries up to this.
   int64_t searched_ = -1;  // Every record before this offset is read, so a gap there is a loss.
   bool is_misplaced_ = false;

@@ -71,7 +71,8 @@ class Described {
   Properties config_;
 };
 
-std::vector<std::string> warnings_about(const Described& topic, const KafkaStoreOptions& options,
+std::vector<std::string> warnings_about(const Described& topic, const Described& audit,
+                                        const KafkaStoreOptions& options,
                                         const TopicLimits& limits) {
   std::vector<std::string> warnings;
   if (std::cmp_less(topic.replicas(), options.replicas)) {
@@ -86,6 +87,12 @@ std::vector<std::string> warnings_about(const Described& topic, const KafkaStore
   if (limits.record_bytes < options.record_bytes) {
     warnings.push_back(
         fmt::format("takes no schema over {} bytes (max.message.bytes)", limits.record_bytes));
+  }
+  for (const char* limit : {"retention.ms", "retention.bytes"}) {
+    if (audit.number(limit, -1) < 0) continue;
+    warnings.push_back(
+        fmt::format("has an audit topic with {}={}, so a new node will lack older entries. Set -1",
+                    limit, audit.text(limit)));
   }
   return warnings;
 }
@@ -120,8 +127,9 @@ Result<TopicLimits> check_topics(kafka::Connection& connection, const KafkaStore
 
   TENET_ASSIGN(const std::optional<kafka::Topic> found, connection.topic(names.audit_topic));
   if (!found) {
-    TENET_TRY(create(connection, options, names.audit_topic,
-                     {{"cleanup.policy", "delete"}, {"retention.ms", "-1"}}));
+    TENET_TRY(
+        create(connection, options, names.audit_topic,
+               {{"cleanup.policy", "delete"}, {"retention.ms", "-1"}, {"retention.bytes", "-1"}}));
   }
   TENET_ASSIGN(const Described audit, Described::ask(connection, names.audit_topic));
   TENET_TRY(audit.require_one_partition());
@@ -136,7 +144,7 @@ Result<TopicLimits> check_topics(kafka::Connection& connection, const KafkaStore
       .record_bytes = static_cast<size_t>(std::clamp<int64_t>(bytes, 2000, 1'000'000'000)),
       .tombstones_kept = std::chrono::milliseconds(topic.number("delete.retention.ms", 86'400'000)),
       .takes_old_times = oldest_ms == INT64_MAX};
-  limits.warnings = warnings_about(topic, options, limits);
+  limits.warnings = warnings_about(topic, audit, options, limits);
   return limits;
 }
 
