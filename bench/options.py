@@ -28,7 +28,7 @@ COUNTS = [
     ("--history", 1_000, "checks: versions under FULL_TRANSITIVE"),
     ("--history-bytes", 40_000, "checks: size of each of those versions"),
     ("--soak-minutes", 10, "soak: its length"),
-    ("--peer-warm-up", 30, "seconds of unmeasured load that a peer gets before each workload"),
+    ("--peer-warm-up", 30, "seconds of unmeasured load that a peer or a broker gets first"),
     ("--peer-fill", 120, "seconds after which a peer is measured with the schemas it has taken"),
 ]
 

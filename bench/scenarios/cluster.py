@@ -75,7 +75,8 @@ def _writes(nodes: Nodes, options: Options, report: Report) -> None:
     with Server(nodes.folder / "single") as single:
         progress("cluster: warming up the writers")
         writers = {
-            TENET: _Writer(primary.url, options, 3),
+            # Until Java has compiled the broker's code, the compiler takes one of the cores.
+            TENET: _Writer(primary.url, options, options.peer_warm_up),
             FORWARDED: _Writer(follower.url, options, 1),
             SINGLE: _Writer(single.url, options, 1),
         }
