@@ -14,6 +14,8 @@
 #include <utility>
 #include <variant>
 
+#include "base/prefetch.h"
+
 namespace tenet {
 
 template <class Key, class Value>
@@ -167,6 +169,8 @@ class Map {
   // In a leaf, how many keys lead; in a branch, the child in which the leading run ends.
   template <class Leading>
   static size_t boundary(const Node& node, const Leading& leading) {
+    // Leaves are too many to stay in the cache.
+    if (node.is_leaf) prefetch(&node, sizeof(Leaf));
     const Key* first = node.keys.data() + (node.is_leaf ? 0 : 1);
     return std::partition_point(first, node.keys.data() + node.size, leading) - first;
   }

@@ -1,5 +1,6 @@
 #include "registry/find.h"
 
+#include "base/prefetch.h"
 #include "registry/errors.h"
 
 namespace tenet::registry {
@@ -43,6 +44,7 @@ Result<Found> find_version(const Access& access, const SubjectName& name, int32_
 Found found_holder(const State& state, Map<Holder, Timestamp>::Entry entry) {
   const auto& [holder, registered] = entry;
   const Schema* schema = state.schemas.find({holder.context, holder.id})->get();
+  prefetch(schema, sizeof(Schema));
   return {holder.version.subject, schema, holder.version.number, registered, holder.deleted};
 }
 

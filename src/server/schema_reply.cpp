@@ -4,6 +4,7 @@
 
 #include "api/requests.h"
 #include "base/percent.h"
+#include "base/prefetch.h"
 #include "registry/derived_text.h"
 #include "registry/link.h"
 
@@ -19,9 +20,12 @@ constexpr size_t small_reply_bytes = 1 << 20;
 
 std::string_view format_of(const Call& call) { return trim(call.query("format").value_or("")); }
 
+constexpr size_t prefetched_bytes = 2048;
+
 Result<const Body*> body_of(Transaction& txn, const Found& found) {
   TENET_ASSIGN(const Body* body, txn.facts().body(*found.schema));
   if (body->json().size() > small_reply_bytes) TENET_TRY(txn.facts().may_take_long());
+  prefetch(body->json().data(), std::min(body->json().size(), prefetched_bytes));
   return body;
 }
 
