@@ -17,10 +17,10 @@ using registry::Transaction;
 
 // Copying more than this at once would hold up the other connections of an I/O thread.
 constexpr size_t small_reply_bytes = 1 << 20;
+// In a longer text, the processor finds the rest by itself.
+constexpr size_t prefetched_bytes = 2048;
 
 std::string_view format_of(const Call& call) { return trim(call.query("format").value_or("")); }
-
-constexpr size_t prefetched_bytes = 2048;
 
 Result<const Body*> body_of(Transaction& txn, const Found& found) {
   TENET_ASSIGN(const Body* body, txn.facts().body(*found.schema));
