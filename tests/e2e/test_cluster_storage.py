@@ -275,7 +275,7 @@ def test_a_node_that_was_away_copies_all_of_an_audit_topic_that_was_made_anew(no
 
 def test_writes_and_their_entries_go_on_after_the_audit_topic_is_deleted_in_use(nodes, log):
     primary, follower = nodes.start(2)
-    fill(primary, 1)
+    fill(follower, 1)
     with Api(follower.url) as api:
         assert len(trail(api)) == 1
         log.beside("_audit").delete()
