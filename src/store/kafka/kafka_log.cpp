@@ -220,10 +220,12 @@ Result<std::vector<api::AuditEntry>> KafkaLog::read_audit(const AuditQuery& quer
   const auto is_copied = [&](const Standing& now) {
     return now.audit_copied >= wanted || now.is_cut_off;
   };
-  if (!node_.progress.await(is_copied, audit_wait) || !node_.checkpoint.flush(audit_wait)) {
+  const bool is_ready = node_.progress.await(is_copied, audit_wait);
+  // Before the flush, so that every entry that it counts is in the file.
+  const int64_t copied = node_.progress.look([](const Standing& now) { return now.audit_copied; });
+  if (!is_ready || !node_.checkpoint.flush(audit_wait)) {
     return fail(Code::store_timed_out, "This node has not yet copied the audit trail that far");
   }
-  const int64_t copied = node_.progress.look([](const Standing& now) { return now.audit_copied; });
   if (query.needs_all && copied < wanted) {
     return fail(Code::unavailable,
                 "This node lacks the audit entries {} to {}, and cannot reach Kafka. Use another "
